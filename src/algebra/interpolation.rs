@@ -1,0 +1,90 @@
+//! Polynomials through given points.
+
+use super::{Field, Matrix, PrimeField, Semiring};
+
+/// The value at `x` of the polynomial with these coefficients, lowest degree first.
+pub fn polynomial_value<S: Semiring>(
+    semiring: &S,
+    coefficients: &[S::Weight],
+    x: i64,
+) -> S::Weight {
+    match coefficients {
+        [] => semiring.zero(),
+        [constant] => constant.clone(),
+        [lower @ .., highest] => {
+            let x = semiring.integer(x);
+            lower.iter().rev().fold(highest.clone(), |value, coefficient| {
+                let mut sum = coefficient.clone();
+                semiring.add_product(&mut sum, &value, &x);
+                sum
+            })
+        }
+    }
+}
+
+/// The coefficients, lowest degree first, of the matrix polynomial with `values` at `nodes`.
+/// `None` if two nodes have the same residue.
+pub fn interpolate(
+    field: PrimeField,
+    nodes: &[i64],
+    values: &[Matrix<u64>],
+) -> Option<Vec<Matrix<u64>>> {
+    let mut powers = nodes.iter().flat_map(|&node| {
+        let x = field.integer(node);
+        std::iter::successors(Some(1), move |power| Some(field.mul(power, &x))).take(nodes.len())
+    });
+    let weights = Matrix::take(nodes.len(), &mut powers).inverse(field)?;
+    let coefficient = |degree| {
+        let mut sum = Matrix::zero(values[0].size());
+        for (&weight, value) in weights.row(degree).iter().zip(values) {
+            sum.add_multiple(field, weight, value);
+        }
+        sum
+    };
+    Some((0..nodes.len()).map(coefficient).collect())
+}
+
+/// The polynomial of least degree through the points given so far, in Newton's form.
+#[derive(Clone, Debug)]
+pub struct Interpolant {
+    field: PrimeField,
+    max_degree: usize,
+    /// The first distinct residues, at most one more than `max_degree`.
+    nodes: Vec<u64>,
+    coefficients: Vec<u64>,
+}
+
+impl Interpolant {
+    pub fn new(field: PrimeField, max_degree: usize) -> Self {
+        Self { field, max_degree, nodes: Vec::new(), coefficients: Vec::new() }
+    }
+
+    pub fn degree(&self) -> usize {
+        self.coefficients.len().saturating_sub(1)
+    }
+
+    pub fn value(&self, x: i64) -> u64 {
+        let (field, x) = (self.field, self.field.integer(x));
+        let terms = self.coefficients.iter().zip(&self.nodes).rev();
+        terms.fold(0, |value, (coefficient, node)| {
+            field.add(coefficient, &field.mul(&value, &field.sub(&x, node)))
+        })
+    }
+
+    /// Adds a point. Returns false, and changes nothing, if no allowed polynomial has it too.
+    pub fn push(&mut self, x: i64, y: u64) -> bool {
+        let field = self.field;
+        let error = field.sub(&y, &self.value(x));
+        let x = field.integer(x);
+        if self.nodes.len() > self.max_degree || self.nodes.contains(&x) {
+            return error == 0;
+        }
+        if error != 0 {
+            let basis = self.nodes.iter().fold(1, |p, node| field.mul(&p, &field.sub(&x, node)));
+            self.coefficients.resize(self.nodes.len(), 0);
+            self.coefficients.extend(field.div(&error, &basis));
+        }
+        self.nodes.push(x);
+        true
+    }
+}

@@ -1,0 +1,117 @@
+//! What a weight can do. A semiring is a value, so that a modulus can be chosen at run time.
+
+use std::fmt::Debug;
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+
+use super::rational::MAX_BITS;
+use super::{LiftBudget, PrimeField, Random};
+
+/// A commutative semiring.
+pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
+    type Weight: Clone + Debug + PartialEq + Send + Sync + 'static;
+
+    fn zero(&self) -> Self::Weight;
+    fn one(&self) -> Self::Weight;
+    fn add(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight;
+    fn mul(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight;
+
+    /// The weight that stands for the symbol `x` in a polynomial guard.
+    fn integer(&self, x: i64) -> Self::Weight;
+
+    fn is_zero(&self, weight: &Self::Weight) -> bool {
+        *weight == self.zero()
+    }
+
+    /// False once a weight has outgrown the limit on a number's size.
+    fn fits(&self, _weight: &Self::Weight) -> bool {
+        true
+    }
+
+    fn add_product(&self, sum: &mut Self::Weight, a: &Self::Weight, b: &Self::Weight) {
+        *sum = self.add(sum, &self.mul(a, b));
+    }
+
+    fn dot(&self, a: &[Self::Weight], b: &[Self::Weight]) -> Self::Weight {
+        let mut sum = self.zero();
+        for (x, y) in a.iter().zip(b) {
+            self.add_product(&mut sum, x, y);
+        }
+        sum
+    }
+}
+
+/// A semiring with subtraction and division.
+pub trait Field: Semiring {
+    fn neg(&self, weight: &Self::Weight) -> Self::Weight;
+
+    /// `None` for zero.
+    fn inverse(&self, weight: &Self::Weight) -> Option<Self::Weight>;
+
+    fn sub(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight {
+        self.add(a, &self.neg(b))
+    }
+
+    fn div(&self, a: &Self::Weight, b: &Self::Weight) -> Option<Self::Weight> {
+        Some(self.mul(a, &self.inverse(b)?))
+    }
+}
+
+/// A field whose linear algebra can be done modulo word-size primes.
+pub trait ExactField: Field {
+    /// A field in which to decide ranks. Independence there is proof; dependence is only
+    /// likely, unless it is this field itself.
+    fn working_field(&self, random: &mut Random) -> PrimeField;
+
+    /// `None` if the prime divides the denominator.
+    fn reduce(&self, weight: &Self::Weight, field: PrimeField) -> Option<u64>;
+
+    /// Recovers a vector from its images. `image` returns `None` for a prime at which it
+    /// would divide by zero. The result is `None` if the vector does not fit the budget.
+    fn lift<E>(
+        &self,
+        budget: LiftBudget,
+        random: &mut Random,
+        image: impl FnMut(PrimeField) -> Result<Option<Vec<u64>>, E>,
+    ) -> Result<Option<Vec<Self::Weight>>, E>;
+
+    /// The length of a weight as a reader sees it, in bits.
+    fn bits(&self, weight: &Self::Weight) -> usize;
+}
+
+/// The ring in which rational models are evaluated, over a common denominator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Integers;
+
+impl Semiring for Integers {
+    type Weight = IBig;
+
+    fn zero(&self) -> IBig {
+        IBig::ZERO
+    }
+
+    fn one(&self) -> IBig {
+        IBig::ONE
+    }
+
+    fn add(&self, a: &IBig, b: &IBig) -> IBig {
+        a + b
+    }
+
+    fn mul(&self, a: &IBig, b: &IBig) -> IBig {
+        a * b
+    }
+
+    fn integer(&self, x: i64) -> IBig {
+        x.into()
+    }
+
+    fn fits(&self, weight: &IBig) -> bool {
+        weight.bit_len() <= MAX_BITS
+    }
+
+    fn add_product(&self, sum: &mut IBig, a: &IBig, b: &IBig) {
+        *sum += a * b;
+    }
+}

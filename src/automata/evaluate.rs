@@ -1,0 +1,197 @@
+//! Evaluates many words on one automaton.
+//!
+//! Each word is read from both ends and met in the middle. The vectors of popular prefixes and
+//! suffixes are kept, so a word of an observation table costs one dot product.
+
+use dashu_int::IBig;
+use foldhash::HashMap;
+use num_integer::Integer;
+
+use super::{GuardFunction, Swfa, Symbol, Transition, Word};
+use crate::algebra::{Integers, MAX_DIGITS, PrimeField, Rational, Rationals, Semiring};
+
+/// The most weights that each of an evaluator's caches holds.
+const CACHED_WEIGHTS: usize = 1 << 18;
+
+/// A value, or a step toward it, has outgrown the limit on a number's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("computing the value needs a number of more than {MAX_DIGITS} digits")]
+pub struct ValueTooLarge;
+
+#[derive(Clone, Copy)]
+enum Side {
+    Prefix,
+    Suffix,
+}
+
+/// Weights of the states, all to be divided by `scale`.
+#[derive(Clone)]
+struct Scaled<W> {
+    weights: Vec<W>,
+    scale: W,
+}
+
+/// The vectors of words read from one end. Node 0 is the empty word.
+struct Trie<W> {
+    vectors: Vec<Scaled<W>>,
+    children: HashMap<(usize, Symbol), usize>,
+}
+
+/// The nonzero entries of one symbol's matrix: from, to, weight.
+type SparseMatrix<W> = Vec<(usize, usize, W)>;
+
+/// Brings a vector that has just taken a step back to lowest terms.
+type Rescale<'a, W> = &'a (dyn Fn(&mut Scaled<W>) + Sync);
+
+/// Evaluates words, and remembers what they share.
+pub struct Evaluator<'a, S: Semiring, G> {
+    swfa: &'a Swfa<S, G>,
+    tries: [Trie<S::Weight>; 2],
+    matrices: HashMap<Symbol, SparseMatrix<S::Weight>>,
+    rescale: Rescale<'a, S::Weight>,
+}
+
+impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
+    pub fn new(swfa: &'a Swfa<S, G>) -> Self {
+        let tries = [&swfa.initial, &swfa.finals].map(|weights| Trie {
+            vectors: vec![Scaled { weights: weights.clone(), scale: swfa.semiring.one() }],
+            children: HashMap::default(),
+        });
+        Self { swfa, tries, matrices: HashMap::default(), rescale: &|_| {} }
+    }
+
+    pub fn value(&mut self, word: &[Symbol]) -> Result<S::Weight, ValueTooLarge> {
+        let (value, _) = self.value_and_scale(word)?;
+        self.swfa.semiring.fits(&value).then_some(value).ok_or(ValueTooLarge)
+    }
+
+    fn value_and_scale(
+        &mut self,
+        word: &[Symbol],
+    ) -> Result<(S::Weight, S::Weight), ValueTooLarge> {
+        let (front, back) = word.split_at(word.len() / 2);
+        let left = self.read(Side::Prefix, front.iter())?;
+        let right = self.read(Side::Suffix, back.iter().rev())?;
+        let semiring = &self.swfa.semiring;
+        Ok((semiring.dot(&left.weights, &right.weights), semiring.mul(&left.scale, &right.scale)))
+    }
+
+    /// Remembers one new node for each word, so that only shared paths grow deep.
+    fn read<'w>(
+        &mut self,
+        side: Side,
+        mut symbols: impl Iterator<Item = &'w Symbol>,
+    ) -> Result<Scaled<S::Weight>, ValueTooLarge> {
+        let trie = &mut self.tries[side as usize];
+        if trie.vectors.len() * (self.swfa.states() + 4) > CACHED_WEIGHTS {
+            trie.vectors.truncate(1);
+            trie.children.clear();
+        }
+        let mut node = 0;
+        let branch = symbols.find(|&symbol| {
+            let child = trie.children.get(&(node, symbol.clone()));
+            child.inspect(|&&child| node = child).is_none()
+        });
+        let mut vector = trie.vectors[node].clone();
+        let Some(branch) = branch else { return Ok(vector) };
+        let mut spare = Vec::new();
+        self.step(side, &mut vector, branch, &mut spare)?;
+        let trie = &mut self.tries[side as usize];
+        trie.children.insert((node, branch.clone()), trie.vectors.len());
+        trie.vectors.push(vector.clone());
+        for symbol in symbols {
+            self.step(side, &mut vector, symbol, &mut spare)?;
+        }
+        Ok(vector)
+    }
+
+    fn step(
+        &mut self,
+        side: Side,
+        vector: &mut Scaled<S::Weight>,
+        symbol: &Symbol,
+        next: &mut Vec<S::Weight>,
+    ) -> Result<(), ValueTooLarge> {
+        let Swfa { semiring, transitions, .. } = self.swfa;
+        if self.matrices.len() * (transitions.len() + 4) > CACHED_WEIGHTS.max(8 * transitions.len())
+        {
+            self.matrices.clear();
+        }
+        let matrix = self.matrices.entry(symbol.clone()).or_insert_with(|| {
+            let entries =
+                transitions.iter().map(|t| (t.from, t.to, t.guard.value(semiring, symbol)));
+            entries.filter(|(_, _, weight)| !semiring.is_zero(weight)).collect()
+        });
+        next.clear();
+        next.resize(vector.weights.len(), semiring.zero());
+        for (from, to, weight) in matrix {
+            let (source, target) = match side {
+                Side::Prefix => (*from, *to),
+                Side::Suffix => (*to, *from),
+            };
+            semiring.add_product(&mut next[target], &vector.weights[source], weight);
+        }
+        std::mem::swap(&mut vector.weights, next);
+        (self.rescale)(vector);
+        let fits = vector.weights.iter().chain([&vector.scale]).all(|w| semiring.fits(w));
+        if fits { Ok(()) } else { Err(ValueTooLarge) }
+    }
+}
+
+impl<G: GuardFunction<PrimeField>> Evaluator<'_, PrimeField, G> {
+    pub fn field(&self) -> PrimeField {
+        self.swfa.semiring
+    }
+
+    pub fn residue(&mut self, word: &[Symbol]) -> u64 {
+        self.value(word).expect("residues never grow")
+    }
+}
+
+impl Swfa<Rationals> {
+    /// Evaluates in integers, over a common denominator: a few gcds a step, not one a product.
+    pub fn values(&self, words: &[Word]) -> Result<Vec<Rational>, ValueTooLarge> {
+        let guards = common_denominator(self.transitions.iter().flat_map(|t| t.guard.weights()))?;
+        let ends = common_denominator(self.initial.iter().chain(&self.finals))?;
+        let times = |common: &IBig, w: &Rational| common / w.denominator() * w.numerator();
+        let integral = Swfa {
+            semiring: Integers,
+            alphabet: self.alphabet.clone(),
+            initial: self.initial.iter().map(|weight| times(&ends, weight)).collect(),
+            finals: self.finals.iter().map(|weight| times(&ends, weight)).collect(),
+            transitions: (self.transitions.iter())
+                .map(|Transition { from, to, guard }| Transition {
+                    from: *from,
+                    to: *to,
+                    guard: guard.map::<Integers>(&mut |weight| times(&guards, weight)),
+                })
+                .collect(),
+        };
+        let rescale = |vector: &mut Scaled<IBig>| {
+            if !guards.is_one() {
+                vector.scale *= &guards;
+                let common = vector.weights.iter().fold(vector.scale.clone(), |g, w| g.gcd(w));
+                vector.weights.iter_mut().chain([&mut vector.scale]).for_each(|w| *w /= &common);
+            }
+        };
+        let mut evaluator = Evaluator { rescale: &rescale, ..Evaluator::new(&integral) };
+        let ends_squared = &ends * &ends;
+        let value = |word: &Word| {
+            let (numerator, scale) = evaluator.value_and_scale(word)?;
+            let value = Rational::new(numerator, scale * &ends_squared);
+            value.filter(|value| Rationals.fits(value)).ok_or(ValueTooLarge)
+        };
+        words.iter().map(value).collect()
+    }
+}
+
+fn common_denominator<'a>(
+    mut weights: impl Iterator<Item = &'a Rational>,
+) -> Result<IBig, ValueTooLarge> {
+    weights.try_fold(IBig::ONE, |common, weight| {
+        if (&common % weight.denominator()).is_zero() {
+            return Ok(common);
+        }
+        Some(common.lcm(weight.denominator())).filter(|c| Integers.fits(c)).ok_or(ValueTooLarge)
+    })
+}

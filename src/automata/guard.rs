@@ -1,0 +1,132 @@
+//! Guards: the functions from a symbol to a weight that label transitions.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+use super::Symbol;
+use crate::algebra::{Semiring, polynomial_value};
+
+/// A function from symbols to weights.
+pub trait GuardFunction<S: Semiring>: Clone + Debug + Send + Sync {
+    fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight;
+}
+
+/// The built-in families of guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GuardClass {
+    Table,
+    Polynomial,
+    Intervals,
+    Piecewise,
+}
+
+impl GuardClass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::Polynomial => "polynomial",
+            Self::Intervals => "intervals",
+            Self::Piecewise => "piecewise",
+        }
+    }
+}
+
+/// A guard of a built-in class.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Guard<S: Semiring> {
+    /// By position in a finite alphabet. A symbol left out weighs zero.
+    Table(BTreeMap<i64, S::Weight>),
+    /// Polynomial, interval and piecewise guards.
+    Pieces(Pieces<S::Weight>),
+}
+
+/// One polynomial for each interval. A border is the first symbol of the interval after it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pieces<W> {
+    /// Strictly increasing.
+    pub borders: Vec<i64>,
+    /// One more than there are borders. Coefficients run from the lowest degree up.
+    pub polynomials: Vec<Vec<W>>,
+}
+
+impl<W: PartialEq> Pieces<W> {
+    /// From each interval's first symbol and polynomial, with no needless border or coefficient.
+    /// The first interval reaches down without end.
+    pub fn new<S: Semiring<Weight = W>>(
+        semiring: &S,
+        intervals: impl IntoIterator<Item = (i64, Vec<W>)>,
+    ) -> Self {
+        let mut pieces = Self { borders: Vec::new(), polynomials: Vec::new() };
+        for (first, mut polynomial) in intervals {
+            while polynomial.pop_if(|highest| semiring.is_zero(highest)).is_some() {}
+            match pieces.polynomials.last() {
+                Some(previous) if *previous == polynomial => continue,
+                Some(_) => pieces.borders.push(first),
+                None => {}
+            }
+            pieces.polynomials.push(polynomial);
+        }
+        pieces
+    }
+
+    pub fn polynomial_at(&self, x: i64) -> &[W] {
+        &self.polynomials[self.borders.partition_point(|&border| border <= x)]
+    }
+
+    pub fn degree(&self) -> usize {
+        self.polynomials.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1)
+    }
+}
+
+impl<S: Semiring> Guard<S> {
+    pub fn polynomial(semiring: &S, coefficients: Vec<S::Weight>) -> Self {
+        Self::Pieces(Pieces::new(semiring, [(i64::MIN, coefficients)]))
+    }
+
+    /// The narrowest class that holds this guard.
+    pub fn class(&self) -> GuardClass {
+        match self {
+            Self::Table(_) => GuardClass::Table,
+            Self::Pieces(pieces) if pieces.borders.is_empty() => GuardClass::Polynomial,
+            Self::Pieces(pieces) if pieces.degree() == 0 => GuardClass::Intervals,
+            Self::Pieces(_) => GuardClass::Piecewise,
+        }
+    }
+
+    /// Every number that the guard is written with.
+    pub fn weights(&self) -> Box<dyn Iterator<Item = &S::Weight> + '_> {
+        match self {
+            Self::Table(values) => Box::new(values.values()),
+            Self::Pieces(pieces) => Box::new(pieces.polynomials.iter().flatten()),
+        }
+    }
+
+    /// The guard of the same shape with each number converted.
+    pub fn map<T: Semiring>(&self, convert: &mut impl FnMut(&S::Weight) -> T::Weight) -> Guard<T> {
+        match self {
+            Self::Table(values) => {
+                Guard::Table(values.iter().map(|(&x, weight)| (x, convert(weight))).collect())
+            }
+            Self::Pieces(Pieces { borders, polynomials }) => Guard::Pieces(Pieces {
+                borders: borders.clone(),
+                polynomials: (polynomials.iter())
+                    .map(|polynomial| polynomial.iter().map(&mut *convert).collect())
+                    .collect(),
+            }),
+        }
+    }
+}
+
+impl<S: Semiring> GuardFunction<S> for Guard<S> {
+    fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight {
+        match self {
+            Self::Table(values) => {
+                values.get(&symbol.number()).cloned().unwrap_or_else(|| semiring.zero())
+            }
+            Self::Pieces(pieces) => {
+                let x = symbol.number();
+                polynomial_value(semiring, pieces.polynomial_at(x), x)
+            }
+        }
+    }
+}

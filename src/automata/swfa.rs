@@ -1,0 +1,50 @@
+//! The symbolic weighted finite automaton.
+
+use super::{Alphabet, Guard, GuardFunction, Symbol};
+use crate::algebra::Semiring;
+
+/// The value of a word is the sum, over all paths, of the initial weight, times each guard's
+/// value on its symbol, times the final weight.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Swfa<S: Semiring, G = Guard<S>> {
+    pub semiring: S,
+    pub alphabet: Alphabet,
+    /// One weight for each state.
+    pub initial: Vec<S::Weight>,
+    /// One weight for each state.
+    pub finals: Vec<S::Weight>,
+    /// Transitions between the same two states add up.
+    pub transitions: Vec<Transition<G>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transition<G> {
+    pub from: usize,
+    pub to: usize,
+    pub guard: G,
+}
+
+impl<S: Semiring, G: GuardFunction<S>> Swfa<S, G> {
+    pub fn states(&self) -> usize {
+        self.initial.len()
+    }
+
+    /// The weight of each state after reading one more symbol.
+    pub fn step(&self, weights: &[S::Weight], symbol: &Symbol) -> Vec<S::Weight> {
+        let semiring = &self.semiring;
+        let mut next = vec![semiring.zero(); self.states()];
+        for Transition { from, to, guard } in &self.transitions {
+            if !semiring.is_zero(&weights[*from]) {
+                let weight = guard.value(semiring, symbol);
+                semiring.add_product(&mut next[*to], &weights[*from], &weight);
+            }
+        }
+        next
+    }
+
+    /// The value of one word. For many, an [`Evaluator`](super::Evaluator) is faster.
+    pub fn value(&self, word: &[Symbol]) -> S::Weight {
+        let weights = word.iter().fold(self.initial.clone(), |weights, x| self.step(&weights, x));
+        self.semiring.dot(&weights, &self.finals)
+    }
+}

@@ -1,0 +1,87 @@
+//! The `swfa` command.
+
+mod client;
+mod learn;
+mod serve;
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+/// The status for trouble of any kind. 1 is kept for a result that is merely negative.
+const TROUBLE: u8 = 2;
+
+/// Learns symbolic weighted automata from black boxes. Without a command, runs the service.
+#[derive(Parser)]
+#[command(name = "swfa", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(serve::Serve),
+    /// Learn the automaton of a program
+    Learn(Box<learn::Learn>),
+    /// Print the OpenAPI description of the service
+    Openapi,
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let command = arguments.command.unwrap_or(Command::Serve(arguments.serve));
+    let level = if matches!(command, Command::Serve(_)) { "warn,swfa=info" } else { "error" };
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| level.into()))
+        .with_ansi(std::io::stderr().is_terminal())
+        .with_writer(std::io::stderr)
+        .init();
+    run(command).unwrap_or_else(|error| {
+        eprintln!("swfa: {error:#}");
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(async {
+        match command {
+            Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Learn(learn) => learn.run().await,
+            Command::Openapi => print(crate::http::openapi_yaml()).map(|()| ExitCode::SUCCESS),
+        }
+    });
+    // All that was acknowledged is on disk, so a learner that still computes need not finish.
+    runtime.shutdown_background();
+    result
+}
+
+/// Writes to standard output. A reader that has left, as `head` does, is no error.
+fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Listens for Ctrl-C, and on Unix for SIGTERM, from the moment of this call.
+fn interruption() -> Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+    };
+    #[cfg(windows)]
+    let mut signals = [tokio::signal::windows::ctrl_c()?];
+    Ok(async move {
+        futures_util::future::select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv())))
+            .await;
+    })
+}

@@ -1,0 +1,92 @@
+//! Alphabets in JSON.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{each, integer, leaf};
+use crate::automata::Alphabet;
+use crate::formats::{Invalid, Located, excerpt};
+
+const MAX_SYMBOLS: usize = 65_536;
+const MAX_NAME_BYTES: usize = 1024;
+
+/// The largest integer that every JSON reader keeps exact.
+const WIDEST: i64 = (1 << 53) - 1;
+
+/// The symbols that words are made of.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[schema(as = Alphabet)]
+pub enum AlphabetJson {
+    /// A word is an array of these names.
+    #[schema(title = "FiniteAlphabet")]
+    Finite {
+        #[schema(value_type = Vec<String>, min_items = 1)]
+        symbols: Value,
+    },
+    /// A word is an array of integers. Both ends are inclusive, and default to ±(2^53 − 1).
+    #[schema(title = "IntegerAlphabet")]
+    Integer {
+        #[schema(value_type = Option<i64>)]
+        min: Option<Value>,
+        #[schema(value_type = Option<i64>)]
+        max: Option<Value>,
+    },
+    /// A word is a string of Unicode scalar values. A guard's x is the code point.
+    #[schema(title = "TextAlphabet")]
+    Text {},
+}
+
+impl AlphabetJson {
+    pub fn read(&self) -> Result<Alphabet, Invalid> {
+        match self {
+            Self::Finite { symbols } => {
+                let names = leaf(symbols, "an array of strings").at("symbols")?;
+                Ok(Alphabet::Finite(Arc::new(distinct(names)?)))
+            }
+            Self::Integer { min, max } => {
+                let min = min.as_ref().map_or(Ok(-WIDEST), integer).at("min")?;
+                let max = max.as_ref().map_or(Ok(WIDEST), integer).at("max")?;
+                if min > max {
+                    return Err(
+                        Invalid::new(format!("{min} is above max, which is {max}")).at("min")
+                    );
+                }
+                Ok(Alphabet::Integer { min, max })
+            }
+            Self::Text {} => Ok(Alphabet::Text),
+        }
+    }
+}
+
+fn distinct(names: Vec<String>) -> Result<IndexSet<String>, Invalid> {
+    if !(1..=MAX_SYMBOLS).contains(&names.len()) {
+        let cause = format!("there must be 1 to {MAX_SYMBOLS} symbols, not {}", names.len());
+        return Err(Invalid::new(cause).at("symbols"));
+    }
+    let mut set = IndexSet::new();
+    each("symbols", names, |name| match set.insert_full(name) {
+        (index, false) => Err(Invalid::new(format!("{:?} is listed twice", excerpt(&set[index])))),
+        (index, true) if set[index].len() > MAX_NAME_BYTES => {
+            Err(Invalid::new(format!("the name is longer than {MAX_NAME_BYTES} bytes")))
+        }
+        _ => Ok(()),
+    })?;
+    Ok(set)
+}
+
+impl From<&Alphabet> for AlphabetJson {
+    fn from(alphabet: &Alphabet) -> Self {
+        match alphabet {
+            Alphabet::Finite(names) => Self::Finite { symbols: names.iter().cloned().collect() },
+            &Alphabet::Integer { min, max } => {
+                Self::Integer { min: Some(min.into()), max: Some(max.into()) }
+            }
+            Alphabet::Text => Self::Text {},
+        }
+    }
+}

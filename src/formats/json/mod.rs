@@ -1,0 +1,109 @@
+//! The JSON forms of models, sessions and messages. The OpenAPI schemas are derived from the
+//! same types, and their doc comments are its descriptions.
+
+mod alphabet;
+mod evidence;
+mod exchange;
+mod model;
+mod spec;
+mod views;
+mod weight;
+mod word;
+
+use std::sync::Arc;
+
+pub use alphabet::AlphabetJson;
+pub use evidence::{Evidence, StopReason, Verification};
+pub use exchange::{AnswerJson, Exchange, ExchangeJson, Judgement, Reply, VerdictJson};
+pub use model::{ModelJson, read_model, write_model};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+pub use spec::{
+    EffortJson, Example, ExampleJson, GuardsJson, Kind, LimitsJson, Spec, SpecJson, TeacherJson,
+};
+pub use views::*;
+pub use weight::{WeightJson, WeightsJson};
+pub use word::{MAX_WORD_LENGTH, WordJson};
+
+use super::{Invalid, Located, excerpt};
+
+/// Reads JSON. An error names the path to the value that is wrong.
+pub fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Invalid> {
+    serde_json::from_slice(json).map_err(|error| {
+        // Tracking the path is slow, so only a second reading does it.
+        let mut reader = serde_json::Deserializer::from_slice(json);
+        let path = serde_path_to_error::deserialize::<_, T>(&mut reader)
+            .err()
+            .map(|e| e.path().to_string());
+        let cause =
+            excerpt(&error).replace("recursion limit exceeded", "nested more than 127 levels deep");
+        let field = path.filter(|path| path != "." && path != "?").map(excerpt).unwrap_or_default();
+        Invalid { field, cause, malformed: !error.is_data() }
+    })
+}
+
+/// JSON that is already written, and cheap to hand on.
+#[derive(Clone, Debug)]
+pub struct Written(Arc<Box<RawValue>>);
+
+impl Written {
+    pub fn new(value: &impl Serialize) -> Self {
+        Self(Arc::new(raw(value)))
+    }
+
+    pub fn from_text(json: String) -> Result<Self, Invalid> {
+        RawValue::from_string(json).map(|raw| Self(Arc::new(raw))).map_err(Invalid::new)
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.get()
+    }
+}
+
+impl Serialize for Written {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+/// Writes one of this crate's own types, none of which can fail to serialize.
+pub fn to_text(value: &impl Serialize) -> String {
+    Box::<str>::from(raw(value)).into()
+}
+
+fn raw(value: &impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(value).expect("maps have string keys")
+}
+
+/// Converts each item of the array `field`.
+pub fn each<T, U>(
+    field: &str,
+    items: impl IntoIterator<Item = T>,
+    mut convert: impl FnMut(T) -> Result<U, Invalid>,
+) -> Result<Vec<U>, Invalid> {
+    let indexed = items.into_iter().enumerate();
+    indexed.map(|(index, item)| convert(item).at(format_args!("{field}[{index}]"))).collect()
+}
+
+/// Leaves of tagged objects are read in two steps, because serde loses their path.
+fn leaf<T: for<'a> Deserialize<'a>>(
+    value: &serde_json::Value,
+    expected: &str,
+) -> Result<T, Invalid> {
+    T::deserialize(value).map_err(|_| Invalid::new(format!("{} is not {expected}", excerpt(value))))
+}
+
+fn integer(value: &serde_json::Value) -> Result<i64, Invalid> {
+    leaf(value, "an integer of at most 64 bits")
+}
+
+/// Checks the optional `name` of a session, a model or a worker.
+pub fn check_name(field: &str, name: Option<&str>) -> Result<Option<String>, Invalid> {
+    const MAX_BYTES: usize = 256;
+    match name {
+        Some(name) if name.len() > MAX_BYTES || name.contains(char::is_control) => {
+            Err(Invalid::new(format!("must be one line of at most {MAX_BYTES} bytes")).at(field))
+        }
+        _ => Ok(name.map(str::to_owned)),
+    }
+}

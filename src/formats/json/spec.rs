@@ -1,0 +1,207 @@
+//! What a session is asked to learn.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::model::check_class;
+use super::{AlphabetJson, WeightJson, WeightsJson, WordJson, check_name, each};
+use crate::automata::{Alphabet, GuardClass, Value, Weights, Word};
+use crate::formats::{Invalid, Located};
+use crate::learn::{Effort, Limits};
+
+/// The kind of model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Swfa,
+}
+
+/// `membership`: a black box; the service tests its own hypotheses.
+/// `full`: the client also answers equivalence queries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Teacher)]
+pub enum TeacherJson {
+    #[default]
+    Membership,
+    Full,
+}
+
+/// How long a black box is tested before its model is accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Effort)]
+pub enum EffortJson {
+    Quick,
+    #[default]
+    Standard,
+    Thorough,
+}
+
+/// The class of the guards. No degree or border is needed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Guards)]
+pub struct GuardsJson {
+    #[serde(rename = "type")]
+    class: ClassJson,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = GuardClass)]
+enum ClassJson {
+    Table,
+    Polynomial,
+    Intervals,
+    Piecewise,
+}
+
+/// Learning halts with `limit_reached` before it would pass either.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Limits)]
+pub struct LimitsJson {
+    /// Default: 128.
+    pub max_states: Option<usize>,
+    /// Counts every answer but the examples. Default: 250000.
+    pub max_queries: Option<usize>,
+}
+
+/// A fact known beforehand or, without a value, a word worth asking about.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Example)]
+pub struct ExampleJson {
+    pub word: WordJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<WeightJson>,
+}
+
+pub type Example = (Word, Option<Value>);
+
+/// What to learn. Only `kind` and `alphabet` are required.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = SessionSpec, examples(json!({"kind": "swfa", "alphabet": {"type": "integer", "min": 0, "max": 255}})))]
+pub struct SpecJson {
+    pub kind: Kind,
+    pub alphabet: AlphabetJson,
+    /// A label to find the session by. Its model inherits it.
+    pub name: Option<String>,
+    /// Default: `membership`.
+    pub teacher: Option<TeacherJson>,
+    /// Default: `rational`.
+    pub weights: Option<WeightsJson>,
+    /// Default: `table` on a finite alphabet, otherwise `piecewise`.
+    pub guards: Option<GuardsJson>,
+    /// Not repeated when a session is read: those with a value are its first answers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<ExampleJson>,
+    /// Default: `standard`.
+    pub effort: Option<EffortJson>,
+    pub limits: Option<LimitsJson>,
+    /// Makes the service's random choices repeatable. One is drawn if it is left out.
+    pub seed: Option<u64>,
+}
+
+/// A checked spec with every default filled in.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub name: Option<String>,
+    pub alphabet: Alphabet,
+    pub weights: Weights,
+    pub guards: GuardClass,
+    pub teacher: TeacherJson,
+    pub effort: EffortJson,
+    pub limits: Limits,
+    pub seed: u64,
+}
+
+impl SpecJson {
+    pub fn read(&self, default_seed: u64) -> Result<(Spec, Vec<Example>), Invalid> {
+        let alphabet = self.alphabet.read().at("alphabet")?;
+        let weights =
+            self.weights.as_ref().map_or(Ok(Weights::Rational), WeightsJson::read).at("weights")?;
+        let guards = self.guards.map_or(alphabet.guard_classes()[0], GuardClass::from);
+        check_class(guards, &alphabet).at("guards.type")?;
+        let (given, default) = (self.limits.unwrap_or_default(), Limits::default());
+        let spec = Spec {
+            name: check_name("name", self.name.as_deref())?,
+            alphabet,
+            weights,
+            guards,
+            teacher: self.teacher.unwrap_or_default(),
+            effort: self.effort.unwrap_or_default(),
+            limits: Limits {
+                max_states: given.max_states.unwrap_or(default.max_states),
+                max_queries: given.max_queries.unwrap_or(default.max_queries),
+            },
+            seed: self.seed.unwrap_or(default_seed),
+        };
+        let examples = spec.read_examples(&self.examples)?;
+        Ok((spec, examples))
+    }
+}
+
+impl Spec {
+    pub fn read_examples(&self, examples: &[ExampleJson]) -> Result<Vec<Example>, Invalid> {
+        each("examples", examples, |ExampleJson { word, value }| {
+            let value = value.as_ref().map(|value| value.read(self.weights)).transpose();
+            Ok((word.read(&self.alphabet).at("word")?, value.at("value")?))
+        })
+    }
+
+    /// How hard the service tests. `None` where the teacher gives verdicts.
+    pub fn testing(&self) -> Option<Effort> {
+        (self.teacher == TeacherJson::Membership).then_some(match self.effort {
+            EffortJson::Quick => Effort::Quick,
+            EffortJson::Standard => Effort::Standard,
+            EffortJson::Thorough => Effort::Thorough,
+        })
+    }
+}
+
+impl From<&Spec> for SpecJson {
+    fn from(spec: &Spec) -> Self {
+        let Limits { max_states, max_queries } = spec.limits;
+        Self {
+            kind: Kind::Swfa,
+            alphabet: (&spec.alphabet).into(),
+            name: spec.name.clone(),
+            teacher: Some(spec.teacher),
+            weights: Some(spec.weights.into()),
+            guards: Some(spec.guards.into()),
+            examples: Vec::new(),
+            effort: Some(spec.effort),
+            limits: Some(LimitsJson {
+                max_states: Some(max_states),
+                max_queries: Some(max_queries),
+            }),
+            seed: Some(spec.seed),
+        }
+    }
+}
+
+impl From<GuardsJson> for GuardClass {
+    fn from(guards: GuardsJson) -> Self {
+        match guards.class {
+            ClassJson::Table => Self::Table,
+            ClassJson::Polynomial => Self::Polynomial,
+            ClassJson::Intervals => Self::Intervals,
+            ClassJson::Piecewise => Self::Piecewise,
+        }
+    }
+}
+
+impl From<GuardClass> for GuardsJson {
+    fn from(class: GuardClass) -> Self {
+        let class = match class {
+            GuardClass::Table => ClassJson::Table,
+            GuardClass::Polynomial => ClassJson::Polynomial,
+            GuardClass::Intervals => ClassJson::Intervals,
+            GuardClass::Piecewise => ClassJson::Piecewise,
+        };
+        Self { class }
+    }
+}

@@ -1,0 +1,140 @@
+//! What inspection shows of sessions and stored models.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    AnswerJson, Evidence, GuardsJson, Kind, ModelJson, SpecJson, StopReason, WeightJson, WordJson,
+    Written,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Done,
+    Halted,
+}
+
+/// `computing`: the learner is at work. `asking`: it waits for answers. `testing`: it waits for
+/// answers that test a hypothesis. `judging`: it waits for a verdict. `idle`: it is not in
+/// memory, and resumes on the next request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Computing,
+    Asking,
+    Testing,
+    Judging,
+    Idle,
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Progress {
+    /// The size of the observation table.
+    pub states: usize,
+    /// The distinct words answered, apart from the examples.
+    pub membership_queries: usize,
+    /// The verdicts that told the session something new.
+    pub equivalence_queries: usize,
+    /// The exchanges that told the session something new.
+    pub round_trips: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Session)]
+pub struct SessionView {
+    pub id: String,
+    #[schema(format = DateTime)]
+    pub created_at: String,
+    pub status: Status,
+    pub phase: Phase,
+    pub progress: Progress,
+    /// The words of the current batch that still need an answer.
+    pub pending: usize,
+    /// With every default filled in.
+    pub spec: SpecJson,
+    pub stop_reason: Option<StopReason>,
+    /// Why the session halted, the likely cause, and what to try.
+    pub detail: Option<String>,
+    pub model_id: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct SessionPage {
+    /// Newest first.
+    pub sessions: Vec<SessionView>,
+    /// Pass it as `after` for the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct AnswerPage {
+    /// In the order in which they arrived, examples first.
+    pub answers: Vec<AnswerJson>,
+    pub total: usize,
+    /// Pass it as `after` for the next page. Null on the last.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = Hypothesis)]
+pub struct HypothesisView {
+    /// A hash of the hypothesis, so it holds across a restart.
+    pub hypothesis_id: String,
+    #[schema(value_type = ModelJson)]
+    pub hypothesis: Written,
+    /// A counterexample has been found since it was shown.
+    pub refuted: bool,
+}
+
+/// The observation table. Its block is nonsingular, so the target needs this many states.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = ObservationTable)]
+pub struct TableView {
+    pub prefixes: Vec<WordJson>,
+    pub suffixes: Vec<WordJson>,
+    /// A row for each prefix, with its value before each suffix.
+    pub hankel: Vec<Vec<WeightJson>>,
+}
+
+/// The shape that all guards share, as far as it is known.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = GuardLearner)]
+pub struct GuardsView {
+    pub guards: GuardsJson,
+    /// The symbols whose values determine the rest, written as one word, simplest first.
+    pub samples: WordJson,
+    /// The highest degree of any piece. Null for tables.
+    pub degree: Option<usize>,
+    pub borders: Vec<i64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ModelSummary {
+    pub id: String,
+    pub name: Option<String>,
+    #[schema(format = DateTime)]
+    pub created_at: String,
+    pub kind: Kind,
+    pub states: usize,
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct StoredModel {
+    #[serde(flatten)]
+    #[schema(inline)]
+    pub summary: ModelSummary,
+    #[schema(value_type = ModelJson)]
+    pub model: Written,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ModelPage {
+    /// Newest first.
+    pub models: Vec<ModelSummary>,
+    /// Pass it as `after` for the next page. Null on the last.
+    pub next: Option<String>,
+}

@@ -1,0 +1,105 @@
+//! Weights in JSON. An exact weight never passes through a float.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::openapi::RefOr;
+use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
+
+use super::{leaf, raw};
+use crate::algebra::PrimeField;
+use crate::automata::{Value, Weights};
+use crate::formats::{Invalid, Located, Notation, excerpt};
+
+/// What the values of words are.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[schema(as = Weights)]
+pub enum WeightsJson {
+    /// Exact fractions.
+    #[schema(title = "RationalWeights")]
+    Rational {},
+    /// The integers modulo a prime below 2^64. Any number given stands for its residue.
+    #[schema(title = "ModularWeights")]
+    Modular {
+        #[schema(value_type = u64)]
+        modulus: serde_json::Value,
+    },
+}
+
+impl WeightsJson {
+    pub fn read(&self) -> Result<Weights, Invalid> {
+        match self {
+            Self::Rational {} => Ok(Weights::Rational),
+            Self::Modular { modulus } => {
+                let modulus = leaf(modulus, "a prime below 2^64").at("modulus")?;
+                let composite = || Invalid::new(format!("{modulus} is not a prime")).at("modulus");
+                PrimeField::new(modulus).map(Weights::Modular).ok_or_else(composite)
+            }
+        }
+    }
+}
+
+impl From<Weights> for WeightsJson {
+    fn from(weights: Weights) -> Self {
+        match weights {
+            Weights::Rational => Self::Rational {},
+            Weights::Modular(field) => Self::Modular { modulus: field.modulus().into() },
+        }
+    }
+}
+
+/// The value of a word as it was written, with every digit of a bare number kept.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct WeightJson(Box<RawValue>);
+
+impl WeightJson {
+    pub fn new(value: &Value) -> Self {
+        Self(raw(&value.to_string()))
+    }
+
+    pub fn read(&self, weights: Weights) -> Result<Value, Invalid> {
+        let json = self.0.get();
+        match serde_json::from_str::<String>(json) {
+            Ok(text) => weights.parse_value(&text),
+            Err(_) => weights.parse_value(json),
+        }
+    }
+}
+
+impl PartialSchema for WeightJson {
+    fn schema() -> RefOr<Schema> {
+        let description = "An exact weight is written as a string such as \"-3/4\", and read from \
+            that, \"0.75\" or \"1e-3\". An answer may also be a JSON number, which is read exactly \
+            as written. Elsewhere a JSON number must be an integer of at most 64 bits.";
+        let forms = [Type::String, Type::Number].map(|form| ObjectBuilder::new().schema_type(form));
+        let either = forms.into_iter().fold(AnyOfBuilder::new(), AnyOfBuilder::item);
+        Schema::AnyOf(either.description(Some(description)).build()).into()
+    }
+}
+
+impl ToSchema for WeightJson {
+    fn name() -> Cow<'static, str> {
+        "Weight".into()
+    }
+}
+
+/// A weight inside a model, where serde has already turned any long number into a float.
+pub(super) fn read_weight<S: Notation>(
+    semiring: &S,
+    json: &serde_json::Value,
+) -> Result<S::Weight, Invalid> {
+    match json {
+        serde_json::Value::String(text) => semiring.parse(text),
+        serde_json::Value::Number(number) if !number.is_f64() => {
+            semiring.parse(&number.to_string())
+        }
+        _ => Err(Invalid::new(format!(
+            "{} cannot be read as an exact weight; write it as a string, such as \"3/4\"",
+            excerpt(json)
+        ))),
+    }
+}

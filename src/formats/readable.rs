@@ -1,0 +1,51 @@
+//! A model as a page of text for a person.
+
+use super::formula::formula;
+use super::{Notation, excerpt};
+use crate::automata::{Alphabet, Model, Swfa, Weights, with_swfa};
+
+/// More would scroll the heading away, and nobody would read them.
+const SHOWN_TRANSITIONS: usize = 200;
+
+/// The states with their initial and final weights, and each transition with its guard.
+/// What is too long to read is left out, and marked with `…`.
+pub fn readable(model: &Model) -> String {
+    with_swfa!(model, swfa => lines(swfa).join("\n") + "\n")
+}
+
+fn lines<S: Notation>(swfa: &Swfa<S>) -> Vec<String> {
+    let Swfa { semiring, alphabet, transitions, .. } = swfa;
+    let symbols = match alphabet {
+        Alphabet::Finite(names) => format!("the symbols {}", excerpt(format_args!("{names:?}"))),
+        Alphabet::Integer { min, max } => format!("the integers x from {min} to {max}"),
+        Alphabet::Text => "text, where x is the code point".into(),
+    };
+    let weights = match semiring.weights() {
+        Weights::Rational => "rational weights".into(),
+        Weights::Modular(field) => format!("weights modulo {}", field.modulus()),
+    };
+    let plural = if swfa.states() == 1 { "" } else { "s" };
+    let mut lines = vec![format!("{} state{plural} with {weights}, over {symbols}", swfa.states())];
+    if swfa.states() == 0 {
+        lines.push("Every word has the value 0.".into());
+        return lines;
+    }
+    for (title, weights) in [("initial", &swfa.initial), ("final", &swfa.finals)] {
+        let nonzero = weights.iter().enumerate().filter(|(_, weight)| !semiring.is_zero(weight));
+        let entries: Vec<String> = nonzero
+            .map(|(state, weight)| format!("q{state} = {}", excerpt(semiring.display(weight))))
+            .collect();
+        lines.push(format!("  {title:<10} {}", entries.join(", ")));
+    }
+    for transition in transitions.iter().take(SHOWN_TRANSITIONS) {
+        let edge = format!("q{} -> q{}", transition.from, transition.to);
+        lines.push(format!(
+            "  {edge:<10} {}",
+            excerpt(formula(semiring, alphabet, &transition.guard))
+        ));
+    }
+    if transitions.len() > SHOWN_TRANSITIONS {
+        lines.push(format!("  … and {} more transitions", transitions.len() - SHOWN_TRANSITIONS));
+    }
+    lines
+}

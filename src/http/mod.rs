@@ -1,0 +1,82 @@
+//! Routes, the WebSocket, errors and the OpenAPI description. Knows no SQL and no algebra.
+
+mod access;
+mod models;
+mod openapi;
+mod paging;
+mod problem;
+mod sessions;
+mod socket;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use access::{Access, is_loopback};
+use axum::extract::DefaultBodyLimit;
+use axum::response::IntoResponse;
+use axum::{Router, middleware};
+pub use openapi::openapi_yaml;
+use tower::ServiceBuilder;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::trace::TraceLayer;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::session::{Models, Sessions};
+use crate::store::Store;
+
+pub const DEFAULT_MAX_BODY_MIB: usize = 64;
+pub const DEFAULT_IDLE_SECONDS: u64 = 300;
+
+/// What the routes work with.
+#[derive(Clone)]
+pub struct Service {
+    pub sessions: Sessions,
+    pub models: Models,
+    /// The most bytes in a request body or a WebSocket message.
+    pub max_body: usize,
+}
+
+impl Service {
+    pub fn new(store: Store, idle: Duration, max_body_mib: usize) -> Self {
+        let (sessions, models) = (Sessions::new(store.clone(), idle), Models::new(store));
+        Self { sessions, models, max_body: max_body_mib.saturating_mul(1 << 20) }
+    }
+
+    pub fn router(self, access: Access) -> Router {
+        let (api, _) = routes().split_for_parts();
+        let layers = ServiceBuilder::new()
+            .layer(TraceLayer::new_for_http())
+            .layer(middleware::map_response_with_state(self.max_body, problem::from_plain_error))
+            .map_response(IntoResponse::into_response)
+            .layer(CatchPanicLayer::new())
+            .layer(middleware::from_fn_with_state(Arc::new(access), access::check))
+            .layer(DefaultBodyLimit::max(self.max_body));
+        api.merge(openapi::pages()).layer(layers).with_state(self)
+    }
+}
+
+/// A route and its OpenAPI entry are added in one step.
+fn routes() -> OpenApiRouter<Service> {
+    OpenApiRouter::with_openapi(openapi::base())
+        .routes(routes!(health))
+        .routes(routes!(sessions::create_session, sessions::list_sessions))
+        .routes(routes!(sessions::get_session, sessions::delete_session))
+        .routes(routes!(sessions::exchange))
+        .routes(routes!(socket::open_socket))
+        .routes(routes!(sessions::cancel_session))
+        .routes(routes!(sessions::list_answers))
+        .routes(routes!(sessions::get_hypothesis))
+        .routes(routes!(sessions::get_table))
+        .routes(routes!(sessions::get_guards))
+        .routes(routes!(models::create_model, models::list_models))
+        .routes(routes!(models::get_model, models::delete_model))
+        .routes(routes!(models::evaluate))
+}
+
+/// Whether the service is ready
+#[utoipa::path(get, path = "/healthz", tag = "service", security(()),
+    responses((status = OK, description = "Ready", body = String, content_type = "text/plain")))]
+async fn health() -> &'static str {
+    "ok\n"
+}

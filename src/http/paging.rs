@@ -1,0 +1,30 @@
+//! The query parameters of lists.
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::formats::Invalid;
+use crate::store::Page;
+
+const DEFAULT_LIMIT: usize = 100;
+const MAX_LIMIT: usize = 10_000;
+
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// The `next` of the page before.
+    pub after: Option<String>,
+    /// The most items on the page. Default: 100.
+    #[param(minimum = 1, maximum = 10_000)]
+    pub limit: Option<usize>,
+}
+
+impl Paging {
+    pub fn read(self) -> Result<Page, Invalid> {
+        match self.limit.unwrap_or(DEFAULT_LIMIT) {
+            limit @ 1..=MAX_LIMIT => Ok(Page { after: self.after, limit }),
+            limit => Err(Invalid::new(format!("{limit} is not from 1 to {MAX_LIMIT}")).at("limit")),
+        }
+    }
+}

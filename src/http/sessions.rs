@@ -1,0 +1,156 @@
+//! The routes of sessions.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use axum::http::header::LOCATION;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::Service;
+use super::paging::Paging;
+use super::problem::Problem;
+use crate::formats::json::{
+    AnswerPage, ExchangeJson, GuardsView, HypothesisView, Reply, SessionPage, SessionView,
+    SpecJson, Status, TableView,
+};
+use crate::formats::{Invalid, excerpt};
+
+type Answer<T> = Result<Json<T>, Problem>;
+
+/// Start a session
+///
+/// Returns at once. Learning goes on in the background, as far as the exchanges feed it.
+#[utoipa::path(post, path = "/v1/sessions", tag = "sessions", request_body = SpecJson,
+    responses((status = CREATED, description = "The new session", body = SessionView)))]
+pub async fn create_session(
+    State(service): State<Service>,
+    body: Bytes,
+) -> Result<impl IntoResponse, Problem> {
+    let session = service.sessions.create(body).await?;
+    Ok((StatusCode::CREATED, [(LOCATION, format!("/v1/sessions/{}", session.id))], Json(session)))
+}
+
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct SessionQuery {
+    /// Only the sessions with this status.
+    status: Option<Status>,
+    /// Only the sessions with this name.
+    name: Option<String>,
+    // `Paging` documents these two. Flattening it would turn off the check for unknown fields.
+    #[param(ignore)]
+    after: Option<String>,
+    #[param(ignore)]
+    limit: Option<usize>,
+}
+
+/// List sessions
+#[utoipa::path(get, path = "/v1/sessions", tag = "sessions", params(SessionQuery, Paging),
+    responses((status = OK, description = "One page", body = SessionPage)))]
+pub async fn list_sessions(
+    State(service): State<Service>,
+    Query(query): Query<SessionQuery>,
+) -> Answer<SessionPage> {
+    let SessionQuery { status, name, after, limit } = query;
+    Ok(Json(service.sessions.list(status, name, Paging { after, limit }.read()?).await?))
+}
+
+/// Read a session's spec and progress
+#[utoipa::path(get, path = "/v1/sessions/{id}", tag = "sessions",
+    responses((status = OK, description = "The session", body = SessionView)))]
+pub async fn get_session(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<SessionView> {
+    Ok(Json(service.sessions.view(&id).await?))
+}
+
+/// Delete a session and its answers
+///
+/// Its model stays.
+#[utoipa::path(delete, path = "/v1/sessions/{id}", tag = "sessions",
+    responses((status = NO_CONTENT, description = "Deleted")))]
+pub async fn delete_session(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Result<StatusCode, Problem> {
+    service.sessions.delete(&id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Hand in work and take the next
+///
+/// A 200 reply means that the request's answers are on disk. Sending a request twice is safe.
+#[utoipa::path(post, path = "/v1/sessions/{id}/exchange", tag = "sessions", request_body = ExchangeJson,
+    responses((status = OK, description = "What to do next", body = Reply)))]
+pub async fn exchange(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+    body: Bytes,
+) -> Answer<Reply> {
+    Ok(Json(service.sessions.exchange(&id, body, None).await?))
+}
+
+/// Cancel a session
+///
+/// It halts with the code `cancelled` and its best model so far, and keeps its answers.
+/// A session that has ended stays as it is.
+#[utoipa::path(post, path = "/v1/sessions/{id}/cancel", tag = "sessions",
+    responses((status = OK, description = "The ended session", body = SessionView)))]
+pub async fn cancel_session(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<SessionView> {
+    Ok(Json(service.sessions.cancel(&id).await?))
+}
+
+/// List a session's answers
+#[utoipa::path(get, path = "/v1/sessions/{id}/answers", tag = "inspection", params(Paging),
+    responses((status = OK, description = "One page", body = AnswerPage)))]
+pub async fn list_answers(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+    Query(paging): Query<Paging>,
+) -> Answer<AnswerPage> {
+    let page = paging.read()?;
+    let after = page.after.as_deref().unwrap_or("0");
+    let not_a_cursor =
+        |_| Invalid::new(format!("{:?} is not the `next` of a page", excerpt(after))).at("after");
+    Ok(Json(service.sessions.answers(&id, after.parse().map_err(not_a_cursor)?, page.limit).await?))
+}
+
+/// Read the latest hypothesis
+///
+/// Once the session has ended, this is its model. Before the first one, the reply is 404.
+#[utoipa::path(get, path = "/v1/sessions/{id}/hypothesis", tag = "inspection",
+    responses((status = OK, description = "The hypothesis", body = HypothesisView)))]
+pub async fn get_hypothesis(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<HypothesisView> {
+    Ok(Json(service.sessions.hypothesis(&id).await?))
+}
+
+/// Read the observation table
+#[utoipa::path(get, path = "/v1/sessions/{id}/table", tag = "inspection",
+    responses((status = OK, description = "P, S and the Hankel block", body = TableView)))]
+pub async fn get_table(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<TableView> {
+    Ok(Json(service.sessions.table(&id).await?))
+}
+
+/// Read the guard learner's state
+#[utoipa::path(get, path = "/v1/sessions/{id}/guards", tag = "inspection",
+    responses((status = OK, description = "Sample symbols, degree and borders", body = GuardsView)))]
+pub async fn get_guards(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<GuardsView> {
+    Ok(Json(service.sessions.guards(&id).await?))
+}

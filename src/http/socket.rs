@@ -1,0 +1,134 @@
+//! The exchange over a WebSocket.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use axum::body::Bytes;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Path, State};
+use axum::response::Response;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Service;
+use super::problem::{Code, Problem};
+use crate::formats::json::{Reply, to_text};
+use crate::session::SocketId;
+
+/// How many messages may wait their turn before the socket is no longer read.
+const READ_AHEAD: usize = 2;
+
+/// What the service sends over a WebSocket, one for each message that it receives.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum SocketReply {
+    Reply(Reply),
+    Error(SocketError),
+}
+
+/// A refusal over a WebSocket. The socket stays open.
+#[derive(Serialize, ToSchema)]
+pub struct SocketError {
+    #[serde(rename = "type")]
+    #[schema(inline)]
+    tag: ErrorTag,
+    #[serde(flatten)]
+    problem: Problem,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ErrorTag {
+    Error,
+}
+
+/// Exchange over a WebSocket
+///
+/// The client speaks first. Each text message is an `ExchangeRequest`, and gets one `SocketReply`:
+/// an `ExchangeReply` or a `SocketError`. Closing the socket frees the words that it holds.
+#[utoipa::path(get, path = "/v1/sessions/{id}/ws", tag = "sessions",
+    responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")),
+    extensions(("x-websocket" = json!({
+        "client": {"$ref": "#/components/schemas/ExchangeRequest"},
+        "server": {"$ref": "#/components/schemas/SocketReply"},
+    }))))]
+pub async fn open_socket(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Problem> {
+    static SOCKETS: AtomicU64 = AtomicU64::new(0);
+    service.sessions.check_exists(&id).await?;
+    let upgrade = upgrade
+        .max_message_size(service.max_body)
+        .max_frame_size(service.max_body)
+        .read_buffer_size(16 << 10);
+    Ok(upgrade.on_upgrade(move |socket| async move {
+        let number = SOCKETS.fetch_add(1, Relaxed);
+        Peer { socket, inbox: VecDeque::new(), is_open: true, service: &service }
+            .serve(&id, number)
+            .await;
+        service.sessions.socket_closed(&id, number);
+    }))
+}
+
+struct Peer<'a> {
+    socket: WebSocket,
+    inbox: VecDeque<Result<Bytes, Problem>>,
+    is_open: bool,
+    service: &'a Service,
+}
+
+impl Peer<'_> {
+    async fn serve(mut self, session: &str, number: SocketId) {
+        while self.is_open || !self.inbox.is_empty() {
+            let Some(message) = self.inbox.pop_front() else {
+                self.receive().await;
+                continue;
+            };
+            let sessions = &self.service.sessions;
+            let mut exchange = std::pin::pin!(async {
+                Ok(sessions.exchange(session, message?, Some(number)).await?)
+            });
+            // Reading on is what answers pings during a long wait.
+            let result = loop {
+                tokio::select! {
+                    biased;
+                    result = &mut exchange => break result,
+                    () = self.receive(), if self.is_open && self.inbox.len() < READ_AHEAD => {
+                        if !self.is_open {
+                            sessions.socket_closed(session, number);
+                        }
+                    }
+                }
+            };
+            let refusal =
+                |problem| SocketReply::Error(SocketError { tag: ErrorTag::Error, problem });
+            let reply = to_text(&result.map_or_else(refusal, SocketReply::Reply));
+            self.is_open &= self.socket.send(Message::text(reply)).await.is_ok();
+        }
+    }
+
+    async fn receive(&mut self) {
+        match self.socket.recv().await {
+            Some(Ok(Message::Text(text))) => self.inbox.push_back(Ok(text.into())),
+            Some(Ok(Message::Binary(_))) => {
+                self.inbox.push_back(Err(Problem::new(
+                    Code::BadRequest,
+                    "send JSON as text, not as a binary message",
+                )));
+            }
+            // After a close message, the next read answers it and ends.
+            Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_))) => {}
+            Some(Err(error)) => {
+                self.inbox.push_back(Err(Problem::new(
+                    Code::BadRequest,
+                    format!("the socket is closing: {error}"),
+                )));
+                self.is_open = false;
+            }
+            None => self.is_open = false,
+        }
+    }
+}

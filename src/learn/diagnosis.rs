@@ -1,0 +1,118 @@
+//! Explains a halt: what happened, the likely cause, and what to try.
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
+
+use super::{Halt, Limit, Limits, MAX_DEGREE, MAX_PIECES, Stop};
+use crate::algebra::{PrimeField, Rational};
+
+/// The fewest answers from which their range says anything.
+const ENOUGH_ANSWERS: usize = 30;
+
+/// `modular` says whether the session already reduces its answers.
+pub fn explain<'a>(
+    stop: Stop,
+    limits: Limits,
+    modular: bool,
+    answers: impl Iterator<Item = &'a Rational> + Clone,
+) -> Halt {
+    let detail = match &stop {
+        Stop::Limit(limit) => {
+            let (event, cause, advice) = describe(*limit, limits);
+            let guess = if modular { None } else { floats(answers.clone()).or(bounded(answers)) };
+            match guess {
+                Some(guess) => format!("{event}. Likely cause: {guess}. Otherwise, {advice}."),
+                None => format!(
+                    "{event}. Likely cause: {cause}, or the black box is no weighted automaton \
+                     (a hash, a checksum, or answers that vary). To go on, {advice}."
+                ),
+            }
+        }
+        Stop::Contradiction(detail) => detail.clone(),
+        Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
+        Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
+    };
+    Halt { stop, detail }
+}
+
+fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str) {
+    match limit {
+        Limit::States => (
+            format!("The answers need more than {} states", limits.max_states),
+            "the automaton is larger than the limit",
+            "raise max_states",
+        ),
+        Limit::Queries => (
+            format!("Learning needs more than {} queries", limits.max_queries),
+            "the limit is too low for this automaton",
+            "raise max_queries, or lower the effort",
+        ),
+        Limit::Degree => (
+            format!("No polynomial of degree {MAX_DEGREE} or less fits how a symbol acts"),
+            "the guards have steps or kinks",
+            "use piecewise guards, or a finite alphabet of the symbols that matter",
+        ),
+        Limit::Pieces => (
+            format!("The guards need more than {MAX_PIECES} intervals"),
+            "symbols act periodically or irregularly",
+            "use piecewise guards on a narrower alphabet, or a finite alphabet of the symbols \
+             that matter",
+        ),
+        Limit::ModelSize => (
+            "The model's exact weights are too long to write down".into(),
+            "the automaton is very large and dense",
+            "use modular weights, or a narrower alphabet",
+        ),
+    }
+}
+
+/// A double prints with 17 significant digits at most, and mostly needs 15 or more.
+fn floats<'a>(answers: impl Iterator<Item = &'a Rational>) -> Option<String> {
+    let mut rounded = None;
+    for answer in answers.take(1000) {
+        match (significant_digits(answer)?, significant_bits(answer)) {
+            (15..=17, _) | (_, Some(50..=53)) if !answer.is_integer() => rounded = Some(answer),
+            (..=17, _) | (_, Some(..=53)) => {}
+            _ => return None,
+        }
+    }
+    rounded.map(|_| {
+        "the answers are floating-point numbers, and their rounding errors are not linear. \
+         Compute with exact fractions or integers, and send those"
+            .into()
+    })
+}
+
+/// `None` unless the number is a decimal of moderate length.
+fn significant_digits(number: &Rational) -> Option<usize> {
+    let (scale, denominator) = (IBig::from(10).pow(400), number.denominator());
+    (&scale % denominator).is_zero().then(|| {
+        let digits = (scale / denominator * number.numerator()).unsigned_abs().to_string();
+        digits.trim_end_matches('0').len()
+    })
+}
+
+/// `None` unless the denominator is a power of two.
+fn significant_bits(number: &Rational) -> Option<usize> {
+    let is_dyadic = number.denominator().unsigned_abs().count_ones() == 1;
+    let numerator = number.numerator();
+    is_dyadic.then(|| numerator.bit_len() - numerator.trailing_zeros().unwrap_or(0))
+}
+
+/// Integers that crowd the top of their range have wrapped around, not grown.
+fn bounded<'a>(answers: impl Iterator<Item = &'a Rational>) -> Option<String> {
+    let whole =
+        |answer: &Rational| u64::try_from(answer.numerator()).ok().filter(|_| answer.is_integer());
+    let values: Vec<u64> = answers.map(whole).collect::<Option<_>>()?;
+    let largest = *values.iter().max()?;
+    let high = values.iter().filter(|&&value| value > largest / 2).count();
+    if values.len() < ENOUGH_ANSWERS || high * 8 < values.len() {
+        return None;
+    }
+    let prime = (largest..=u64::MAX).skip(1).find_map(PrimeField::new)?.modulus();
+    Some(format!(
+        "every answer is a whole number from 0 to {largest}, as from a hash or a checksum. If it \
+         is computed modulo a prime ({prime} or a little more), use modular weights with that \
+         prime; no small automaton fits a true hash"
+    ))
+}

@@ -1,0 +1,40 @@
+//! The learners, the tester, and the interface through which they ask their questions.
+//! Nothing here knows about clocks, runtimes, SQL or JSON.
+//!
+//! A learner is straight-line `async` code that awaits only its [`Teacher`]. With a teacher that
+//! answers at once, [`block_on`] runs it to its end:
+//!
+//! ```
+//! use swfa::algebra::{Rational, Rationals};
+//! use swfa::automata::{Alphabet, Word};
+//! use swfa::learn::{BlackBox, BuiltIn, Settings, block_on, learn_swfa};
+//!
+//! let settings = Settings::new(Alphabet::Integer { min: -100, max: 100 });
+//! let mut squares = BlackBox::new(|word: &Word| {
+//!     Rational::from(word.numbers().map(|x| x * x).sum::<i64>())
+//! });
+//! let guards = BuiltIn::default_for(&settings);
+//! let outcome = block_on(learn_swfa(Rationals, guards, &settings, &mut squares));
+//!
+//! let model = outcome.model.unwrap();
+//! assert_eq!(model.states(), 2);
+//! assert_eq!(model.value(&Word::from_iter([3, 4])), Rational::from(25));
+//! ```
+
+mod diagnosis;
+mod guards;
+mod oracle;
+mod outcome;
+mod settings;
+mod swfa;
+mod teacher;
+mod testing;
+
+pub use guards::{
+    BuiltIn, Cell, Entry, GuardLearner, GuardReport, MAX_DEGREE, MAX_PIECES, Parameters, Slices,
+    Step,
+};
+pub use outcome::{Halt, Limit, Outcome, Stop, Tally};
+pub use settings::{Effort, Limits, Settings};
+pub use swfa::{TableReport, learn_swfa};
+pub use teacher::{BlackBox, Event, Teacher, Verdict, block_on};

@@ -1,0 +1,97 @@
+//! The cache and the query counter between a learner and its teacher.
+//!
+//! A resumed run knows facts that it has not reached yet. It acts only on those that it has
+//! *seen*, that is, asked for, so it retraces the earlier run and wastes no query. The rest
+//! are looked at just before it would wait for the teacher.
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Limit, Settings, Stop, Teacher};
+use crate::automata::Word;
+
+/// A position in the oracle's list of facts.
+pub type FactId = usize;
+
+pub struct Oracle<'a, T: Teacher> {
+    pub teacher: &'a mut T,
+    facts: IndexMap<Word, T::Value, RandomState>,
+    seen: Vec<FactId>,
+    is_seen: Vec<bool>,
+    max_facts: usize,
+}
+
+impl<'a, T: Teacher> Oracle<'a, T> {
+    pub fn new(teacher: &'a mut T, settings: &Settings) -> Self {
+        Self {
+            teacher,
+            facts: IndexMap::default(),
+            seen: Vec::new(),
+            is_seen: Vec::new(),
+            max_facts: settings.limits.max_queries.saturating_add(settings.given_facts),
+        }
+    }
+
+    /// The facts about `words`, in their order. Unknown ones go to the teacher as one batch.
+    pub async fn ask(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
+        self.teacher.proceed()?;
+        let unknown = self.unknown(words);
+        if !unknown.is_empty() {
+            if unknown.len() > self.queries_left() {
+                return Err(Stop::Limit(Limit::Queries));
+            }
+            let values = self.teacher.answer(&unknown).await?;
+            assert_eq!(values.len(), unknown.len(), "a teacher gives one value for each word");
+            self.facts.extend(unknown.into_iter().zip(values));
+        }
+        self.is_seen.resize(self.facts.len(), false);
+        let ids: Vec<FactId> = words.iter().filter_map(|w| self.facts.get_index_of(w)).collect();
+        for &id in &ids {
+            if !std::mem::replace(&mut self.is_seen[id], true) {
+                self.seen.push(id);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The distinct words among these that would cost a query.
+    pub fn unknown(&mut self, words: &[Word]) -> Vec<Word> {
+        self.recall();
+        let unknown = words.iter().filter(|&word| !self.facts.contains_key(word));
+        unknown.collect::<IndexSet<_, RandomState>>().into_iter().cloned().collect()
+    }
+
+    pub fn recall(&mut self) {
+        self.facts.extend(self.teacher.recall());
+    }
+
+    pub fn fact(&self, id: FactId) -> (&Word, &T::Value) {
+        self.facts.get_index(id).expect("facts are never removed")
+    }
+
+    pub fn len(&self) -> usize {
+        self.facts.len()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T::Value> + Clone {
+        self.facts.values()
+    }
+
+    /// In the order in which they were first asked for.
+    pub fn seen(&self) -> &[FactId] {
+        &self.seen
+    }
+
+    pub fn unseen_from(&self, first: FactId) -> Vec<FactId> {
+        (first..self.len()).filter(|&id| self.is_seen.get(id) != Some(&true)).collect()
+    }
+
+    pub fn queries_left(&self) -> usize {
+        self.max_facts.saturating_sub(self.facts.len())
+    }
+
+    /// Lowers the limit so that at most `queries` more are asked.
+    pub fn allow_only(&mut self, queries: usize) {
+        self.max_facts = self.max_facts.min(self.facts.len() + queries);
+    }
+}

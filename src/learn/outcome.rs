@@ -1,0 +1,52 @@
+//! How a run ends.
+
+/// Why a learner cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Limit(Limit),
+    /// The teacher said things that cannot all be true.
+    Contradiction(String),
+    /// Stop, and hand back the best model so far.
+    Cancelled,
+    /// Stop at once: nobody waits for a model.
+    Abandoned,
+    /// The working prime divides something that matters. The run starts over with another.
+    UnluckyPrime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    States,
+    Queries,
+    Degree,
+    Pieces,
+    ModelSize,
+}
+
+/// A stop, with an explanation for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Halt {
+    pub stop: Stop,
+    pub detail: String,
+}
+
+/// The test words that a hypothesis got right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub words: usize,
+    pub symbols: usize,
+    pub longest: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome<M> {
+    /// The accepted model or, after a halt, the best one so far.
+    pub model: Option<M>,
+    /// `None` if the model was confirmed by the teacher or passed every test.
+    pub halt: Option<Halt>,
+    pub tests: Tally,
+    /// How many facts the model was checked against.
+    pub facts: usize,
+    /// How many of those it gets wrong. Only a halted run leaves any.
+    pub disagreements: usize,
+}

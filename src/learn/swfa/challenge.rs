@@ -1,0 +1,230 @@
+//! Searches for a word on which a hypothesis is wrong, from the cheapest source to the dearest:
+//! known facts, offered words, a few probes, and then the teacher or the test suite.
+
+use foldhash::HashSet;
+
+use super::exact::{Candidate, Lifted};
+use super::learner::Hypothesis;
+use super::series::Target;
+use crate::algebra::{ExactField, LiftBudget, PrimeField, Rational};
+use crate::automata::{Evaluator, Word};
+use crate::learn::oracle::FactId;
+use crate::learn::testing::{Suite, probes};
+use crate::learn::{Effort, Event, GuardLearner, Settings, Stop, Tally, Teacher, Verdict};
+
+/// The shortest of this many wrong facts is taken as the counterexample.
+const WRONG_FACTS: usize = 8;
+
+/// Batches of tests start small, since most hypotheses fall early, and then double.
+const FIRST_BATCH: usize = 8;
+const LARGEST_BATCH: usize = 1024;
+
+/// Why a challenge ended before the hypothesis was accepted.
+pub enum Setback {
+    Counterexample(Word),
+    Stop(Stop),
+}
+
+impl From<Stop> for Setback {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+pub struct Challenge<'a, 't, K: ExactField, L: GuardLearner, T: Teacher> {
+    exact: &'a K,
+    settings: &'a Settings,
+    target: &'a mut Target<'t, T>,
+    candidate: &'a Candidate<L>,
+    evaluator: Evaluator<'a, PrimeField, L::Guard<PrimeField>>,
+    lifted: Option<Lifted<K, L>>,
+    /// The facts before these have been checked, modulo the working prime and another.
+    unseen_checked: FactId,
+    lift_checked: FactId,
+    pub tests: Tally,
+    /// How many nonzero values the hypothesis has predicted: how far it deserves to be kept.
+    pub merit: usize,
+}
+
+impl<'a, 't, K, L, T> Challenge<'a, 't, K, L, T>
+where
+    K: ExactField,
+    L: GuardLearner,
+    T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
+{
+    pub fn new(
+        exact: &'a K,
+        settings: &'a Settings,
+        target: &'a mut Target<'t, T>,
+        candidate: &'a Candidate<L>,
+    ) -> Self {
+        Self {
+            exact,
+            settings,
+            target,
+            candidate,
+            evaluator: Evaluator::new(&candidate.modular),
+            lifted: None,
+            unseen_checked: 0,
+            lift_checked: 0,
+            tests: Tally::default(),
+            merit: 0,
+        }
+    }
+
+    /// Returns the exact model if it is accepted. `suspect` is tried first.
+    pub async fn run(
+        &mut self,
+        suspect: Option<Word>,
+        round: u64,
+    ) -> Result<Hypothesis<K, L>, Setback> {
+        self.try_words(suspect.as_slice()).await?;
+        self.check(self.target.oracle.seen().to_vec())?;
+        self.try_offers().await?;
+        let report = self.candidate.learner.report();
+        for batch in probes(self.settings, &report, round) {
+            self.predict(&batch).await?;
+        }
+        match self.settings.effort {
+            Some(effort) => self.test(effort).await?,
+            None => self.ask_for_verdict().await?,
+        }
+        self.vouch()?;
+        Ok(self.lifted.take().expect("vouching lifts").model)
+    }
+
+    fn check(&mut self, facts: Vec<FactId>) -> Result<(), Setback> {
+        let wrong = self.target.wrong(&mut self.evaluator, facts, WRONG_FACTS)?;
+        let words = wrong.into_iter().map(|id| self.target.oracle.fact(id).0);
+        words
+            .min_by_key(|word| word.len())
+            .map_or(Ok(()), |w| Err(Setback::Counterexample(w.clone())))
+    }
+
+    async fn try_words(&mut self, words: &[Word]) -> Result<Vec<FactId>, Setback> {
+        let facts = self.target.oracle.ask(words).await?;
+        self.check(facts.clone())?;
+        Ok(facts)
+    }
+
+    async fn predict(&mut self, words: &[Word]) -> Result<(), Setback> {
+        let facts = self.try_words(words).await?;
+        self.merit +=
+            facts.iter().filter(|&&id| *self.target.oracle.fact(id).1 != Rational::ZERO).count();
+        Ok(())
+    }
+
+    async fn try_offers(&mut self) -> Result<(), Setback> {
+        while let Some(word) = self.target.oracle.teacher.offered() {
+            self.try_words(&[word]).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the exact model exists and agrees with every fact, seen or not.
+    fn vouch(&mut self) -> Result<(), Setback> {
+        self.target.oracle.recall();
+        let known = self.target.oracle.len();
+        let unseen =
+            self.target.oracle.unseen_from(std::mem::replace(&mut self.unseen_checked, known));
+        if let Err(setback) = self.check(unseen) {
+            if let Setback::Counterexample(word) = &setback {
+                self.target.oracle.teacher.notify(Event::Adopted(word));
+            }
+            return Err(setback);
+        }
+        let lifted = match self.lifted.take() {
+            Some(lifted) => lifted,
+            None => self.candidate.lift(
+                self.exact,
+                self.target,
+                LiftBudget::MODEL,
+                self.settings.seed,
+            )?,
+        };
+        let unchecked = std::mem::replace(&mut self.lift_checked, known)..known;
+        if !self.target.wrong(&mut Evaluator::new(&lifted.check), unchecked, 1)?.is_empty() {
+            return Err(Stop::UnluckyPrime.into());
+        }
+        self.lifted = Some(lifted);
+        Ok(())
+    }
+
+    async fn ask_for_verdict(&mut self) -> Result<(), Setback> {
+        let mut refused: Option<Word> = None;
+        loop {
+            self.vouch()?;
+            let model = &self.lifted.as_ref().expect("vouching lifts").model;
+            match self.target.oracle.teacher.judge(model, refused.as_ref()).await? {
+                Verdict::Equivalent => return Ok(()),
+                Verdict::Reconsider => {}
+                Verdict::Counterexample(word) if refused.as_ref() == Some(&word) => {
+                    let detail =
+                        "The teacher insists on a counterexample that its own answer refutes.";
+                    return Err(Stop::Contradiction(detail.into()).into());
+                }
+                Verdict::Counterexample(word) => {
+                    self.try_words(std::slice::from_ref(&word)).await?;
+                    refused = Some(word);
+                }
+            }
+        }
+    }
+
+    async fn test(&mut self, effort: Effort) -> Result<(), Setback> {
+        let (candidate, oracle) = (self.candidate, &self.target.oracle);
+        let seen = oracle.seen().iter().map(|&id| oracle.fact(id));
+        let nonzero = seen.filter(|(_, value)| **value != Rational::ZERO).map(|(word, _)| word);
+        let suite = Suite::new(
+            self.settings,
+            effort,
+            &candidate.modular,
+            candidate.learner.report(),
+            nonzero,
+        );
+        let (mut tried, mut size) = (HashSet::default(), FIRST_BATCH);
+        let mut words = suite.words().filter(|word| tried.insert(word.clone()));
+        loop {
+            self.try_offers().await?;
+            let affordable = size.min(self.target.oracle.queries_left().max(1));
+            let batch: Vec<Word> = words.by_ref().take(affordable).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            // A hypothesis that known answers refute is never lifted or shown.
+            if self.lifted.is_none() && !self.target.oracle.unknown(&batch).is_empty() {
+                self.vouch()?;
+                let model = &self.lifted.as_ref().expect("vouching lifts").model;
+                self.target.oracle.teacher.notify(Event::Testing(model));
+            }
+            self.predict(&batch).await?;
+            for word in &batch {
+                self.tests.words += 1;
+                self.tests.symbols += word.len();
+                self.tests.longest = self.tests.longest.max(word.len());
+            }
+            size = LARGEST_BATCH.min(2 * size);
+        }
+    }
+}
+
+/// Drops parts of a counterexample while it stays one. Short suffixes keep later queries short.
+pub async fn shrink<L: GuardLearner, T: Teacher<Value = Rational>>(
+    target: &mut Target<'_, T>,
+    candidate: &Candidate<L>,
+    mut word: Word,
+) -> Result<Word, Stop> {
+    let mut evaluator = Evaluator::new(&candidate.modular);
+    let mut parts = 2;
+    while word.len() > 2 && parts <= 4 {
+        let length = word.len().div_ceil(parts);
+        let without = |start| Word::join(&word[..start], &word[word.len().min(start + length)..]);
+        let shorter: Vec<Word> = (0..word.len()).step_by(length).map(without).collect();
+        let facts = target.oracle.ask(&shorter).await?;
+        match target.wrong(&mut evaluator, facts, 1)?.first() {
+            Some(&id) => word = target.oracle.fact(id).0.clone(),
+            None => parts *= 2,
+        }
+    }
+    Ok(word)
+}

@@ -1,0 +1,173 @@
+//! One whole run: hypotheses and counterexamples in turn, and what is left after a halt.
+
+use super::challenge::{Challenge, Setback, shrink};
+use super::exact::Candidate;
+use super::learner::{Hypothesis, Learner};
+use super::series::Target;
+use crate::algebra::{ExactField, LiftBudget, Rational, random_stream};
+use crate::automata::{Evaluator, Word};
+use crate::learn::diagnosis::explain;
+use crate::learn::oracle::Oracle;
+use crate::learn::{Event, GuardLearner, Limit, Outcome, Settings, Stop, Tally, Teacher};
+
+/// A random prime of 64 bits is unlucky about once in 2⁵⁰ tries.
+const PRIMES_TO_TRY: usize = 3;
+
+/// The most queries spent after the state limit on a model of exactly that many states.
+const SALVAGE_QUERIES: usize = 1000;
+
+/// A model that is known to be wrong is not worth a long lift.
+const SALVAGE_BUDGET: LiftBudget = LiftBudget(2 << 20);
+
+/// Learns the minimal automaton over `exact` whose guards are of the class that `guards` learns.
+///
+/// The run depends on the settings and the teacher's replies alone.
+pub async fn learn_swfa<K, L, T>(
+    exact: K,
+    guards: L,
+    settings: &Settings,
+    teacher: &mut T,
+) -> Outcome<Hypothesis<K, L>>
+where
+    K: ExactField,
+    L: GuardLearner,
+    T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
+{
+    let mut primes = random_stream(settings.seed, &[]);
+    let fresh = Learner::new(settings.alphabet.clone(), guards, settings.limits.max_states);
+    let field = exact.working_field(&mut primes);
+    let target = Target { oracle: Oracle::new(teacher, settings), field };
+    let mut run = Run { exact, settings, target, learner: fresh.clone(), kept: Vec::new() };
+    let mut primes_left = PRIMES_TO_TRY;
+    loop {
+        primes_left -= 1;
+        match run.attempt().await {
+            Ok((model, tests)) => {
+                let facts = run.target.oracle.len();
+                return Outcome { model: Some(model), halt: None, tests, facts, disagreements: 0 };
+            }
+            Err(Stop::UnluckyPrime) if primes_left > 0 => {
+                run.target.oracle.teacher.notify(Event::Refuted);
+                run.target.field = run.exact.working_field(&mut primes);
+                (run.learner, run.kept) = (fresh.clone(), Vec::new());
+            }
+            Err(stop) => {
+                let is_modular = run.exact.working_field(&mut primes) == field;
+                return run.salvage(stop, is_modular).await;
+            }
+        }
+    }
+}
+
+struct Kept<L: GuardLearner> {
+    candidate: Candidate<L>,
+    tests: Tally,
+    merit: usize,
+}
+
+struct Run<'a, K, L: GuardLearner, T: Teacher> {
+    exact: K,
+    settings: &'a Settings,
+    target: Target<'a, T>,
+    learner: Learner<L>,
+    /// The hypotheses that may turn out to be the best so far: the one with the most merit, then
+    /// the latest if that is another.
+    kept: Vec<Kept<L>>,
+}
+
+impl<K, L, T> Run<'_, K, L, T>
+where
+    K: ExactField,
+    L: GuardLearner,
+    T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
+{
+    async fn attempt(&mut self) -> Result<(Hypothesis<K, L>, Tally), Stop> {
+        self.report();
+        self.keep_untested().await?;
+        let first_words = [&[Word::default()], &self.settings.examples[..]].concat();
+        self.target.oracle.ask(&first_words).await?;
+        let (mut suspect, mut round) = (None, 0);
+        loop {
+            let candidate = Candidate::build(&mut self.learner, &mut self.target).await?;
+            let mut challenge =
+                Challenge::new(&self.exact, self.settings, &mut self.target, &candidate);
+            let result = challenge.run(suspect.take(), round).await;
+            let (tests, merit) = (challenge.tests, challenge.merit);
+            drop(challenge);
+            let step = match result {
+                Ok(model) => return Ok((model, tests)),
+                Err(Setback::Counterexample(word)) => {
+                    self.correct(&candidate, suspect.insert(word)).await
+                }
+                Err(Setback::Stop(stop)) => Err(stop),
+            };
+            self.keep(Kept { candidate, tests, merit });
+            step?;
+            self.grow().await?;
+            round += 1;
+        }
+    }
+
+    async fn correct(&mut self, candidate: &Candidate<L>, word: &Word) -> Result<(), Stop> {
+        self.target.oracle.teacher.notify(Event::Refuted);
+        let word = shrink(&mut self.target, candidate, word.clone()).await?;
+        self.learner.correct(&mut self.target, &candidate.modular, &word, (0, 0)).await?;
+        self.report();
+        Ok(())
+    }
+
+    async fn grow(&mut self) -> Result<(), Stop> {
+        // The shape is cheapest to find on one state, and gives the symbols to grow with.
+        if self.learner.states() == 1 {
+            self.learner.survey_guards(&mut self.target).await?;
+            self.report();
+            self.keep_untested().await?;
+        }
+        while self.learner.grow(&mut self.target).await? {
+            self.report();
+        }
+        self.learner.survey_guards(&mut self.target).await?;
+        self.report();
+        Ok(())
+    }
+
+    fn report(&mut self) {
+        self.target.oracle.teacher.notify(Event::Table(self.learner.report()));
+    }
+
+    async fn keep_untested(&mut self) -> Result<(), Stop> {
+        let candidate = Candidate::build(&mut self.learner, &mut self.target).await?;
+        self.keep(Kept { candidate, tests: Tally::default(), merit: 0 });
+        Ok(())
+    }
+
+    fn keep(&mut self, latest: Kept<L>) {
+        self.kept.truncate(1);
+        self.kept.retain(|best| best.merit > latest.merit);
+        self.kept.push(latest);
+    }
+
+    /// Of the kept hypotheses, the one that agrees with the most facts.
+    async fn salvage(mut self, stop: Stop, is_modular: bool) -> Outcome<Hypothesis<K, L>> {
+        if stop == Stop::Abandoned {
+            self.kept.clear();
+        }
+        if stop == Stop::Limit(Limit::States) {
+            self.target.oracle.allow_only(SALVAGE_QUERIES);
+            // Too dear a model leaves the earlier ones.
+            let _ = self.keep_untested().await;
+        }
+        self.target.oracle.recall();
+        let (target, facts) = (&self.target, self.target.oracle.len());
+        let scored = self.kept.iter().rev().filter_map(|Kept { candidate, tests, .. }| {
+            let lifted =
+                candidate.lift(&self.exact, target, SALVAGE_BUDGET, self.settings.seed).ok()?;
+            let wrong = target.wrong(&mut Evaluator::new(&lifted.check), 0..facts, facts).ok()?;
+            Some((Some(lifted.model), *tests, wrong.len()))
+        });
+        let best = scored.min_by_key(|&(_, _, disagreements)| disagreements);
+        let (model, tests, disagreements) = best.unwrap_or_default();
+        let halt = explain(stop, self.settings.limits, is_modular, target.oracle.values());
+        Outcome { model, halt: Some(halt), tests, facts, disagreements }
+    }
+}

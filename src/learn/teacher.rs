@@ -1,0 +1,101 @@
+//! The other side of a learning run.
+
+use std::marker::PhantomData;
+use std::task::{Context, Poll, Waker};
+
+use super::{Stop, TableReport};
+use crate::automata::Word;
+
+/// The answer to an equivalence query.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Equivalent,
+    Counterexample(Word),
+    /// No verdict yet, but there are new facts to recall.
+    Reconsider,
+}
+
+/// What a learner tells its teacher in passing.
+pub enum Event<'a, M> {
+    /// The observation table or a guard learner has changed.
+    Table(TableReport),
+    /// The coming queries test this hypothesis.
+    Testing(&'a M),
+    /// The hypothesis is wrong on a word.
+    Refuted,
+    /// A fact that this run never asked for is now its counterexample. A teacher that
+    /// [offers](Teacher::offered) the word in a later run makes that run take the same path.
+    Adopted(&'a Word),
+}
+
+/// Answers a learner's queries. Only [`answer`](Self::answer) is required.
+pub trait Teacher: Send {
+    type Value: Clone + Send + Sync;
+    type Model: Sync;
+
+    /// The values of distinct words that were not asked before, in the same order.
+    fn answer(
+        &mut self,
+        words: &[Word],
+    ) -> impl Future<Output = Result<Vec<Self::Value>, Stop>> + Send;
+
+    /// An equivalence query. `refused` is a counterexample to this same hypothesis that
+    /// turned out to be none.
+    fn judge(
+        &mut self,
+        _hypothesis: &Self::Model,
+        _refused: Option<&Word>,
+    ) -> impl Future<Output = Result<Verdict, Stop>> + Send {
+        async { Err(Stop::Contradiction("this teacher answers no equivalence queries".into())) }
+    }
+
+    /// Facts that cost no waiting, such as those of an earlier run. Each need come only once.
+    fn recall(&mut self) -> Vec<(Word, Self::Value)> {
+        Vec::new()
+    }
+
+    /// The next word that somebody has suggested as a counterexample.
+    fn offered(&mut self) -> Option<Word> {
+        None
+    }
+
+    fn notify(&mut self, _event: Event<'_, Self::Model>) {}
+
+    /// Called between stretches of computing. An error ends the run. After
+    /// [`Stop::Cancelled`] it must allow the best model so far to be computed.
+    fn proceed(&self) -> Result<(), Stop> {
+        Ok(())
+    }
+}
+
+/// A function as a teacher that answers membership queries only.
+pub struct BlackBox<F, M> {
+    function: F,
+    model: PhantomData<fn(&M)>,
+}
+
+impl<F, M> BlackBox<F, M> {
+    pub fn new(function: F) -> Self {
+        Self { function, model: PhantomData }
+    }
+}
+
+impl<V: Clone + Send + Sync, M: Sync, F: FnMut(&Word) -> V + Send> Teacher for BlackBox<F, M> {
+    type Value = V;
+    type Model = M;
+
+    async fn answer(&mut self, words: &[Word]) -> Result<Vec<V>, Stop> {
+        Ok(words.iter().map(&mut self.function).collect())
+    }
+}
+
+/// Runs a learner whose teacher never makes it wait.
+///
+/// # Panics
+/// If the teacher does.
+pub fn block_on<T>(learner: impl Future<Output = T>) -> T {
+    match std::pin::pin!(learner).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(outcome) => outcome,
+        Poll::Pending => panic!("a teacher that waits needs an executor"),
+    }
+}

@@ -1,0 +1,8 @@
+//! Test words for a weighted hypothesis about a black box.
+
+mod covers;
+mod draw;
+mod guided;
+mod suite;
+
+pub use suite::{Suite, probes};

@@ -1,0 +1,20 @@
+//! Learns symbolic weighted finite automata from black boxes.
+//!
+//! To learn a function in your own process, start at [`learn`]. To run the service, use the
+//! `swfa` binary. Each module uses only those before it in this list:
+//!
+//! 1. [`algebra`]: semirings, fields and exact linear algebra
+//! 2. [`automata`]: alphabets, guards and models
+//! 3. [`learn`]: learners, and the tester for black boxes
+//! 4. [`formats`]: JSON and readable text
+//! 5. `store`, `session`, `http`, `cli`: the service and its command line
+
+pub mod algebra;
+pub mod automata;
+#[doc(hidden)]
+pub mod cli;
+pub mod formats;
+mod http;
+pub mod learn;
+mod session;
+mod store;

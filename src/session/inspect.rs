@@ -1,0 +1,161 @@
+//! Looks at sessions. Nothing here asks a query, takes a lease or writes to the database.
+
+use super::ending::{Ending, status_name};
+use super::error::stored;
+use super::live::{Need, Session, content_id};
+use super::{Result, ServiceError, Sessions, compute, next_cursor, timestamp};
+use crate::automata::Word;
+use crate::formats::json::{
+    AnswerJson, AnswerPage, GuardsView, HypothesisView, ModelSummary, Phase, Progress, SessionPage,
+    SessionView, SpecJson, Status, TableView, TeacherJson, WeightJson, WordJson, Written,
+};
+use crate::store::{Page, SessionFilter, SessionRow};
+
+impl Session {
+    pub fn view(&self) -> SessionView {
+        let state = self.lock();
+        let is_testing = state.current().is_some() && self.spec.teacher == TeacherJson::Membership;
+        let (phase, pending, ending) = match &state.need {
+            Need::Computing => (Phase::Computing, 0, None),
+            Need::Answers(batch) if is_testing => (Phase::Testing, batch.pending(), None),
+            Need::Answers(batch) => (Phase::Asking, batch.pending(), None),
+            Need::Verdict { .. } => (Phase::Judging, 0, None),
+            Need::Nothing(ending) => (Phase::Ended, 0, Some(ending.clone())),
+        };
+        let view =
+            view(self.id.clone(), self.created_at, (&self.spec).into(), state.progress(), ending);
+        SessionView { phase, pending, ..view }
+    }
+}
+
+fn view(
+    id: String,
+    created_at: i64,
+    spec: SpecJson,
+    progress: Progress,
+    ending: Option<Ending>,
+) -> SessionView {
+    SessionView {
+        id,
+        created_at: timestamp(created_at),
+        status: ending.as_ref().map_or(Status::Running, Ending::status),
+        phase: if ending.is_some() { Phase::Ended } else { Phase::Idle },
+        progress: Progress {
+            states: ending.as_ref().map_or(progress.states, |end| end.states),
+            ..progress
+        },
+        pending: 0,
+        spec,
+        stop_reason: ending.as_ref().map(|ending| ending.reason),
+        model_id: ending.as_ref().and_then(|ending| ending.model_id.clone()),
+        detail: ending.and_then(|ending| ending.detail),
+    }
+}
+
+fn stored_view(row: SessionRow) -> Result<SessionView> {
+    let ending = row.ending.as_deref().map(stored).transpose()?;
+    Ok(view(row.id, row.created_at, stored(&row.spec)?, stored(&row.progress)?, ending))
+}
+
+impl Sessions {
+    pub async fn view(&self, id: &str) -> Result<SessionView> {
+        match self.store.session(id).await?.ok_or_else(|| ServiceError::no_session(id))? {
+            row if row.ending.is_some() => stored_view(row),
+            _ => Ok(self.hold_caught_up(id).await?.view()),
+        }
+    }
+
+    /// Loads none of them.
+    pub async fn list(
+        &self,
+        status: Option<Status>,
+        name: Option<String>,
+        page: Page,
+    ) -> Result<SessionPage> {
+        let (filter, limit) = (SessionFilter { status: status.map(status_name), name }, page.limit);
+        let mut rows = self.store.sessions(&filter, &Page { limit: limit + 1, ..page }).await?;
+        let next = next_cursor(&mut rows, limit, |row| &row.id);
+        let views = rows.into_iter().map(|row| match self.in_memory(&row.id) {
+            Some(session) if row.ending.is_none() => Ok(session.view()),
+            _ => stored_view(row),
+        });
+        Ok(SessionPage { sessions: views.collect::<Result<_>>()?, next })
+    }
+
+    pub async fn answers(&self, id: &str, skipped: usize, limit: usize) -> Result<AnswerPage> {
+        let session = self.hold(id).await?;
+        compute(move || {
+            let (answers, total): (Vec<_>, _) = session.check(|state| {
+                (
+                    state.ledger.answers_from(skipped).take(limit).collect(),
+                    state.ledger.answers.len(),
+                )
+            })?;
+            let end = skipped + answers.len();
+            let answers = answers
+                .iter()
+                .map(|(word, value)| AnswerJson::new(&session.spec.alphabet, word, value));
+            Ok(AnswerPage {
+                answers: answers.collect(),
+                total,
+                next: (end < total).then(|| end.to_string()),
+            })
+        })
+        .await
+    }
+
+    /// The latest hypothesis that was shown or, once the session has ended, its model.
+    pub async fn hypothesis(&self, id: &str) -> Result<HypothesisView> {
+        let session = self.hold_caught_up(id).await?;
+        let (shown, refuted) = session.check(|state| (state.hypothesis.clone(), state.refuted))?;
+        if let Some(shown) = shown {
+            return Ok(HypothesisView {
+                hypothesis_id: shown.id.clone(),
+                hypothesis: shown.json.clone(),
+                refuted,
+            });
+        }
+        let model_id =
+            session.view().model_id.ok_or_else(|| ServiceError::NoHypothesis(id.into()))?;
+        let row =
+            self.store.model(&model_id).await?.ok_or_else(|| ServiceError::no_model(&model_id))?;
+        compute(move || {
+            let refuted = stored::<ModelSummary>(&row.summary)?.evidence.disagreements > 0;
+            let hypothesis = Written::from_text(row.model).map_err(ServiceError::unreadable)?;
+            Ok(HypothesisView { hypothesis_id: content_id(&hypothesis), hypothesis, refuted })
+        })
+        .await
+    }
+
+    pub async fn table(&self, id: &str) -> Result<TableView> {
+        let session = self.hold_caught_up(id).await?;
+        compute(move || {
+            let table = session.check(|state| state.table.clone())?;
+            let row = |prefix: &Word| {
+                let answers = &session.lock().ledger.answers;
+                table
+                    .suffixes
+                    .iter()
+                    .map(|suffix| WeightJson::new(&answers[&Word::join(prefix, suffix)]))
+                    .collect()
+            };
+            Ok(TableView {
+                prefixes: WordJson::all(&session.spec.alphabet, &table.prefixes),
+                suffixes: WordJson::all(&session.spec.alphabet, &table.suffixes),
+                hankel: table.prefixes.iter().map(row).collect(),
+            })
+        })
+        .await
+    }
+
+    pub async fn guards(&self, id: &str) -> Result<GuardsView> {
+        let session = self.hold_caught_up(id).await?;
+        let report = session.check(|state| state.table.guards.clone())?;
+        Ok(GuardsView {
+            guards: session.spec.guards.into(),
+            samples: WordJson::new(&session.spec.alphabet, &report.samples),
+            degree: report.degree,
+            borders: report.borders,
+        })
+    }
+}

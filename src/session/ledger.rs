@@ -1,0 +1,195 @@
+//! A session's facts in memory, and the log entries that they are stored as.
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+
+use super::error::stored;
+use super::{Result, ServiceError};
+use crate::automata::{Value, Word};
+use crate::formats::excerpt;
+use crate::formats::json::{
+    AnswerJson, Example, ExampleJson, Progress, Spec, WeightJson, WordJson, to_text,
+};
+use crate::store::FactsRow;
+
+/// Everything that clients have told a session. It only grows.
+#[derive(Debug, Default)]
+pub struct Ledger {
+    /// The examples that have a value, then the answers in order of arrival.
+    pub answers: IndexMap<Word, Value, RandomState>,
+    /// How many of the answers are examples.
+    pub given: usize,
+    pub example_words: Vec<Word>,
+    /// Words offered as counterexamples.
+    pub offered: IndexSet<Word, RandomState>,
+    /// The ids of hypotheses that the teacher has accepted.
+    pub accepted: IndexSet<String>,
+    pub verdicts: usize,
+    pub round_trips: usize,
+}
+
+/// How far a ledger had grown at some moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    answers: usize,
+    offered: usize,
+    accepted: usize,
+}
+
+impl Mark {
+    pub fn covers(self, other: Self) -> bool {
+        self.answers >= other.answers
+            && self.offered >= other.offered
+            && self.accepted >= other.accepted
+    }
+}
+
+/// What a ledger gained between two marks.
+#[derive(Debug, Default)]
+pub struct Entry {
+    pub examples: Vec<Example>,
+    pub answers: Vec<(Word, Value)>,
+    pub offered: Vec<Word>,
+    pub accepted: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EntryJson {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    examples: Vec<ExampleJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    answers: Vec<AnswerJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offered: Vec<WordJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<String>,
+}
+
+impl Ledger {
+    pub fn load(spec: &Spec, rows: &[FactsRow]) -> Result<Self> {
+        let mut ledger = Self::default();
+        for row in rows {
+            let entry = Entry::read(spec, &row.entry)?;
+            ledger.add(spec, entry).map_err(ServiceError::unreadable)?;
+        }
+        if let Some(last) = rows.last() {
+            let progress: Progress = stored(&last.progress)?;
+            (ledger.verdicts, ledger.round_trips) =
+                (progress.equivalence_queries, progress.round_trips);
+        }
+        Ok(ledger)
+    }
+
+    /// Takes the entry whole, or not at all. Examples may come only in the first.
+    pub fn add(&mut self, spec: &Spec, entry: Entry) -> Result<()> {
+        if !entry.examples.is_empty() {
+            let valued = entry
+                .examples
+                .iter()
+                .filter_map(|(word, value)| Some((word.clone(), value.clone()?)));
+            self.add_answers(spec, valued)?;
+            self.given = self.answers.len();
+            self.example_words = entry.examples.into_iter().map(|(word, _)| word).collect();
+        }
+        self.add_answers(spec, entry.answers)?;
+        self.offered.extend(entry.offered);
+        self.accepted.extend(entry.accepted);
+        Ok(())
+    }
+
+    fn add_answers(
+        &mut self,
+        spec: &Spec,
+        answers: impl IntoIterator<Item = (Word, Value)>,
+    ) -> Result<()> {
+        let before = self.answers.len();
+        for (word, value) in answers {
+            match self.answers.entry(word) {
+                indexmap::map::Entry::Vacant(vacant) => drop(vacant.insert(value)),
+                indexmap::map::Entry::Occupied(known) if *known.get() == value => {}
+                indexmap::map::Entry::Occupied(known) => {
+                    let word = excerpt(WordJson::new(&spec.alphabet, known.key()));
+                    let (stored, refused) = (excerpt(known.get()), excerpt(value));
+                    self.answers.truncate(before);
+                    return Err(ServiceError::Contradiction { word, stored, refused });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            answers: self.answers.len(),
+            offered: self.offered.len(),
+            accepted: self.accepted.len(),
+        }
+    }
+
+    pub fn answers_from(&self, first: usize) -> impl Iterator<Item = (Word, Value)> {
+        let answers = self.answers.get_range(first..).unwrap_or_default();
+        answers.iter().map(|(word, value)| (word.clone(), value.clone()))
+    }
+
+    pub fn since(&self, mark: Mark) -> Entry {
+        Entry {
+            examples: Vec::new(),
+            answers: self.answers_from(mark.answers).collect(),
+            offered: self.offered[mark.offered..].iter().cloned().collect(),
+            accepted: self.accepted[mark.accepted..].iter().cloned().collect(),
+        }
+    }
+
+    pub fn progress(&self, states: usize) -> Progress {
+        Progress {
+            states,
+            membership_queries: self.answers.len() - self.given,
+            equivalence_queries: self.verdicts,
+            round_trips: self.round_trips,
+        }
+    }
+}
+
+impl Entry {
+    /// Roughly how long its text is.
+    pub fn bytes(&self) -> usize {
+        let limbs = |value: &Value| {
+            value.numerator().as_sign_words().1.len() + value.denominator().as_sign_words().1.len()
+        };
+        let answers = self.answers.iter().map(|(word, value)| 4 * word.len() + 20 * limbs(value));
+        answers.chain(self.offered.iter().map(|word| 4 * word.len())).sum()
+    }
+
+    pub fn write(&self, spec: &Spec) -> String {
+        let word = |word: &Word| WordJson::new(&spec.alphabet, word);
+        let example = |(w, value): &Example| ExampleJson {
+            word: word(w),
+            value: value.as_ref().map(WeightJson::new),
+        };
+        to_text(&EntryJson {
+            examples: self.examples.iter().map(example).collect(),
+            answers: self
+                .answers
+                .iter()
+                .map(|(w, value)| AnswerJson::new(&spec.alphabet, w, value))
+                .collect(),
+            offered: self.offered.iter().map(word).collect(),
+            accepted: self.accepted.clone(),
+        })
+    }
+
+    fn read(spec: &Spec, json: &str) -> Result<Self> {
+        let EntryJson { examples, answers, offered, accepted } = stored(json)?;
+        let entry = || {
+            Ok::<_, crate::formats::Invalid>(Self {
+                examples: spec.read_examples(&examples)?,
+                answers: AnswerJson::read_all(&answers, spec)?,
+                offered: WordJson::read_all("offered", &offered, &spec.alphabet)?,
+                accepted,
+            })
+        };
+        entry().map_err(ServiceError::unreadable)
+    }
+}

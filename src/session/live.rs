@@ -1,0 +1,156 @@
+//! A session in memory: the state that its learner, its saver and its clients share.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sha2::{Digest, Sha256};
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use super::ending::Ending;
+use super::leases::Batch;
+use super::ledger::{Ledger, Mark};
+use super::{Result, ServiceError};
+use crate::automata::Model;
+use crate::formats::json::{Progress, Spec, Written, write_model};
+use crate::learn::TableReport;
+use crate::store::Store;
+
+/// What the session is waiting for.
+#[derive(Debug)]
+pub enum Need {
+    Computing,
+    Answers(Batch),
+    Verdict { detail: Option<String> },
+    Nothing(Ending),
+}
+
+/// A hypothesis that clients may see.
+#[derive(Debug)]
+pub struct Shown {
+    pub id: String,
+    pub model: Model,
+    pub json: Written,
+}
+
+impl Shown {
+    pub fn new(model: Model) -> Self {
+        let json = write_model(&model);
+        Self { id: content_id(&json), model, json }
+    }
+}
+
+pub fn content_id(json: &Written) -> String {
+    Sha256::digest(json.text())[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub ledger: Ledger,
+    /// How much of the ledger is on disk.
+    pub saved: Mark,
+    /// The number of the next log entry, unless the saver is at work and holds it.
+    pub next_sequence: Option<i64>,
+    pub need: Need,
+    pub table: TableReport,
+    pub hypothesis: Option<Arc<Shown>>,
+    pub refuted: bool,
+    /// The exchanges that are waiting for words.
+    pub takers: usize,
+    pub last_used: Instant,
+    /// Memory can no longer be trusted to match the database. The session must be loaded anew.
+    pub failure: Option<ServiceError>,
+}
+
+impl State {
+    /// The hypothesis that is shown and not yet refuted.
+    pub fn current(&self) -> Option<&Arc<Shown>> {
+        self.hypothesis.as_ref().filter(|_| !self.refuted)
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.ledger.progress(self.table.prefixes.len())
+    }
+}
+
+pub struct Session {
+    pub id: String,
+    pub created_at: i64,
+    pub spec: Spec,
+    pub store: Store,
+    state: Mutex<State>,
+    /// Wakes everybody who waits on the state.
+    pub changed: Notify,
+    /// Wakes the learner.
+    pub fed: Notify,
+    pub cancelled: AtomicBool,
+    pub abandoned: AtomicBool,
+}
+
+impl Session {
+    /// For a ledger that is wholly on disk, in `entries` rows.
+    pub fn new(
+        id: String,
+        created_at: i64,
+        spec: Spec,
+        store: Store,
+        ledger: Ledger,
+        entries: i64,
+    ) -> Self {
+        let state = Mutex::new(State {
+            saved: ledger.mark(),
+            ledger,
+            next_sequence: Some(entries),
+            need: Need::Computing,
+            table: TableReport::default(),
+            hypothesis: None,
+            refuted: false,
+            takers: 0,
+            last_used: Instant::now(),
+            failure: None,
+        });
+        let (changed, fed, cancelled, abandoned) = Default::default();
+        Self { id, created_at, spec, store, state, changed, fed, cancelled, abandoned }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until `ready` gives something, or the session fails.
+    pub async fn until<T>(&self, mut ready: impl FnMut(&mut State) -> Option<T>) -> Result<T> {
+        loop {
+            let changed = self.changed.notified();
+            if let Some(result) = self.check(&mut ready)? {
+                return Ok(result);
+            }
+            changed.await;
+        }
+    }
+
+    pub fn check<T>(&self, look: impl FnOnce(&mut State) -> T) -> Result<T> {
+        let mut state = self.lock();
+        match &state.failure {
+            Some(failure) => Err(failure.clone()),
+            None => Ok(look(&mut state)),
+        }
+    }
+
+    /// Waits until the learner has caught up with the facts.
+    pub async fn settled(&self) -> Result<()> {
+        self.until(|state| (!matches!(state.need, Need::Computing)).then_some(())).await
+    }
+
+    /// Stops the learner, and gives `failure` to whoever waits or asks later.
+    pub fn fail(&self, failure: ServiceError) {
+        self.lock().failure.get_or_insert(failure);
+        self.abandon();
+        self.changed.notify_waiters();
+    }
+
+    pub fn abandon(&self) {
+        self.abandoned.store(true, Relaxed);
+        self.fed.notify_one();
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs learners against their facts, and keeps the models that they leave. Knows nothing of HTTP.
+//!
+//! A session is its spec and its facts. Everything else is derived: to resume, the learner runs
+//! again from the start, and finds its earlier questions already answered.
+
+mod ending;
+mod error;
+mod exchange;
+mod inspect;
+mod leases;
+mod ledger;
+mod live;
+mod models;
+mod registry;
+mod runner;
+mod saver;
+mod teacher;
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+pub use error::ServiceError;
+pub use leases::SocketId;
+pub use models::Models;
+pub use registry::Sessions;
+
+pub type Result<T> = std::result::Result<T, ServiceError>;
+
+/// Runs `work` off the async workers.
+pub async fn compute<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let result = tokio::task::spawn_blocking(work).await;
+    result.map_err(|panic| ServiceError::Internal(panic.to_string()))?
+}
+
+/// The same, unless the work handles so few `bytes` that changing threads would cost more.
+async fn compute_if_large<T: Send + 'static>(
+    bytes: usize,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if bytes < 8192 { work() } else { compute(work).await }
+}
+
+/// Sorts by time of creation.
+fn new_id() -> String {
+    uuid::Uuid::now_v7().simple().to_string()
+}
+
+fn now_milliseconds() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
+}
+
+fn timestamp(milliseconds: i64) -> String {
+    let time = UNIX_EPOCH + Duration::from_millis(milliseconds.unsigned_abs());
+    humantime::format_rfc3339_millis(time).to_string()
+}
+
+/// Cuts a list that was fetched with one item to spare down to a page, and gives its cursor.
+fn next_cursor<T>(items: &mut Vec<T>, limit: usize, id: impl Fn(&T) -> &String) -> Option<String> {
+    let has_more = items.len() > limit;
+    items.truncate(limit);
+    items.last().filter(|_| has_more).map(|last| id(last).clone())
+}

@@ -1,0 +1,238 @@
+//! The sessions of one database: creates them, loads them on demand, and drops idle ones.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use tokio::sync::OnceCell;
+use tokio::time::Instant;
+
+use super::ending::{Ending, read_table, status_name};
+use super::error::stored;
+use super::leases::SocketId;
+use super::ledger::{Entry, Ledger};
+use super::live::{Need, Session};
+use super::{Result, ServiceError, compute, new_id, now_milliseconds};
+use crate::formats::json::{Reply, SessionView, SpecJson, Status, parse, to_text};
+use crate::store::{FactsRow, NewSession, Page, SessionFilter, Store};
+
+/// Holds a session in memory. When the last holder lets go, the learner stops.
+#[derive(Default)]
+pub(super) struct Slot(OnceCell<Arc<Session>>);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.get().inspect(|session| session.abandon());
+    }
+}
+
+/// A loaded session that cannot leave memory while this lives.
+pub(super) struct Held(Arc<Slot>);
+
+impl Deref for Held {
+    type Target = Arc<Session>;
+
+    fn deref(&self) -> &Arc<Session> {
+        self.0.0.get().expect("a held session is loaded")
+    }
+}
+
+type Slots = Mutex<HashMap<String, Arc<Slot>>>;
+
+#[derive(Clone)]
+pub struct Sessions {
+    pub(super) store: Store,
+    slots: Arc<Slots>,
+}
+
+impl Sessions {
+    /// A session leaves memory once nobody has used it for `idle`.
+    pub fn new(store: Store, idle: Duration) -> Self {
+        let slots = Arc::default();
+        tokio::spawn(evict_idle(Arc::downgrade(&slots), idle));
+        Self { store, slots }
+    }
+
+    /// Takes the JSON of a spec.
+    pub async fn create(&self, spec: impl AsRef<[u8]> + Send + 'static) -> Result<SessionView> {
+        let store = self.store.clone();
+        let (session, row) = compute(move || {
+            // Every JSON reader keeps a seed of 53 bits exact.
+            let (spec, examples) =
+                parse::<SpecJson>(spec.as_ref())?.read(rand::random::<u64>() >> 11)?;
+            let (mut ledger, entry) = (Ledger::default(), Entry { examples, ..Entry::default() });
+            let written = entry.write(&spec);
+            ledger.add(&spec, entry)?;
+            let (id, created_at, progress) =
+                (new_id(), now_milliseconds(), to_text(&ledger.progress(0)));
+            let first_facts =
+                FactsRow { session_id: id.clone(), sequence: 0, progress, entry: written };
+            let row = NewSession {
+                name: spec.name.clone(),
+                created_at,
+                spec: to_text(&SpecJson::from(&spec)),
+                first_facts,
+            };
+            Ok((Arc::new(Session::new(id, created_at, spec, store, ledger, 1)), row))
+        })
+        .await?;
+        self.store.insert_session(&row).await?;
+        tracing::info!(session = session.id, "created");
+        let slot = Arc::clone(lock(&self.slots).entry(session.id.clone()).or_default());
+        if slot.0.set(Arc::clone(&session)).is_ok() {
+            session.start();
+        }
+        Ok(session.view())
+    }
+
+    /// Takes the JSON of a request. `socket` is the WebSocket that it came over, if any.
+    pub async fn exchange(
+        &self,
+        id: &str,
+        message: impl AsRef<[u8]> + Send + 'static,
+        socket: Option<SocketId>,
+    ) -> Result<Reply> {
+        let session = self.hold(id).await?;
+        let reply = session.exchange(message, socket).await;
+        session.lock().last_used = Instant::now();
+        reply
+    }
+
+    pub async fn check_exists(&self, id: &str) -> Result<()> {
+        self.hold(id).await.map(drop)
+    }
+
+    /// Frees the words that were handed out over this socket.
+    pub fn socket_closed(&self, id: &str, socket: SocketId) {
+        self.in_memory(id).inspect(|session| session.socket_closed(socket));
+    }
+
+    /// Halts a running session, with its best model so far. Leaves an ended one as it is.
+    pub async fn cancel(&self, id: &str) -> Result<SessionView> {
+        let session = self.hold_caught_up(id).await?;
+        session.cancelled.store(true, Relaxed);
+        session.fed.notify_one();
+        session.until(|state| matches!(state.need, Need::Nothing(_)).then_some(())).await?;
+        Ok(session.view())
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<()> {
+        let existed = self.store.delete_session(id).await?;
+        self.in_memory(id).inspect(|session| session.fail(ServiceError::no_session(id)));
+        lock(&self.slots).remove(id);
+        if existed { Ok(()) } else { Err(ServiceError::no_session(id)) }
+    }
+
+    /// Brings each running session up to date, one at a time. Some need no client to finish.
+    pub async fn resume_all(&self) -> Result<()> {
+        let filter = SessionFilter { status: Some(status_name(Status::Running)), name: None };
+        let mut page = Page { after: None, limit: 1 };
+        while let Some(row) = self.store.sessions(&filter, &page).await?.pop() {
+            if let Err(error) = async { self.hold(&row.id).await?.settled().await }.await {
+                tracing::warn!(session = row.id, %error, "not resumed");
+            }
+            let mut slots = lock(&self.slots);
+            if slots.get(&row.id).is_some_and(|slot| is_idle(slot, Duration::ZERO)) {
+                slots.remove(&row.id);
+            }
+            page.after = Some(row.id);
+        }
+        Ok(())
+    }
+
+    pub(super) fn in_memory(&self, id: &str) -> Option<Arc<Session>> {
+        lock(&self.slots).get(id)?.0.get().cloned()
+    }
+
+    /// Gives a learner that is computing, or replaying its facts, a moment to catch up.
+    pub(super) async fn hold_caught_up(&self, id: &str) -> Result<Held> {
+        let was_loaded = self.in_memory(id).is_some();
+        let session = self.hold(id).await?;
+        let patience = Duration::from_millis(if was_loaded { 50 } else { 5000 });
+        tokio::time::timeout(patience, session.settled()).await.unwrap_or(Ok(()))?;
+        Ok(session)
+    }
+
+    pub(super) async fn hold(&self, id: &str) -> Result<Held> {
+        if self.in_memory(id).is_some_and(|session| session.lock().failure.is_some()) {
+            lock(&self.slots).retain(|key, slot| {
+                key != id || slot.0.get().is_none_or(|s| s.lock().failure.is_none())
+            });
+        }
+        let slot = Arc::clone(lock(&self.slots).entry(id.to_owned()).or_default());
+        match slot.0.get_or_try_init(|| self.load(id)).await {
+            Ok(session) => session.lock().last_used = Instant::now(),
+            Err(error) => {
+                let mut slots = lock(&self.slots);
+                // Only the map and this call know the slot, so nobody else is loading into it.
+                if slots.get(id).is_some_and(|held| Arc::ptr_eq(held, &slot))
+                    && Arc::strong_count(&slot) == 2
+                {
+                    slots.remove(id);
+                }
+                return Err(error);
+            }
+        }
+        Ok(Held(slot))
+    }
+
+    async fn load(&self, id: &str) -> Result<Arc<Session>> {
+        let row = self.store.session(id).await?.ok_or_else(|| ServiceError::no_session(id))?;
+        let (facts, table) = (self.store.facts(id).await?, self.store.final_table(id).await?);
+        let (store, is_running) = (self.store.clone(), row.ending.is_none());
+        let session = compute(move || {
+            let (spec, _) =
+                stored::<SpecJson>(&row.spec)?.read(0).map_err(ServiceError::unreadable)?;
+            let ledger = Ledger::load(&spec, &facts)?;
+            let session =
+                Session::new(row.id, row.created_at, spec, store, ledger, facts.len() as i64);
+            if let (Some(ending), Some(table)) = (row.ending, table) {
+                let mut state = session.lock();
+                state.need = Need::Nothing(stored::<Ending>(&ending)?);
+                state.table = read_table(&session.spec.alphabet, &table)?;
+            }
+            Ok(Arc::new(session))
+        })
+        .await?;
+        if is_running {
+            session.start();
+        }
+        Ok(session)
+    }
+}
+
+fn lock(slots: &Slots) -> MutexGuard<'_, HashMap<String, Arc<Slot>>> {
+    slots.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Nobody holds it, and memory has nothing that the database lacks: no unsaved fact, no lease.
+fn is_idle(slot: &Arc<Slot>, idle: Duration) -> bool {
+    let is_quiet = |session: &Arc<Session>| {
+        let (mut state, now) = (session.lock(), Instant::now());
+        let is_busy = match &mut state.need {
+            Need::Computing => true,
+            Need::Answers(batch) => {
+                batch.release(|_, lease| lease.until <= now);
+                batch.next_expiry().is_some()
+            }
+            Need::Verdict { .. } | Need::Nothing(_) => false,
+        };
+        state.failure.is_some()
+            || (!is_busy && state.next_sequence.is_some() && state.last_used + idle <= now)
+    };
+    Arc::strong_count(slot) == 1 && slot.0.get().is_none_or(is_quiet)
+}
+
+async fn evict_idle(slots: Weak<Slots>, idle: Duration) {
+    loop {
+        tokio::time::sleep((idle / 4).max(Duration::from_millis(50))).await;
+        let Some(slots) = slots.upgrade() else { return };
+        let evicted: Vec<_> = lock(&slots).extract_if(|_, slot| is_idle(slot, idle)).collect();
+        // Freeing a million facts takes a while.
+        if !evicted.is_empty() {
+            tokio::task::spawn_blocking(|| drop(evicted));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A session's clients, as the learner's teacher.
+//!
+//! A query that the ledger cannot answer becomes the session's [`Need`], and the learner's
+//! future stays pending until the runner polls it again.
+
+use std::future::poll_fn;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::Poll;
+
+use super::leases::Batch;
+use super::live::{Need, Session, Shown, State};
+use crate::automata::{Model, Value, Word};
+use crate::formats::excerpt;
+use crate::formats::json::WordJson;
+use crate::learn::{Event, Stop, Teacher, Verdict};
+
+pub struct Clients<M> {
+    session: Arc<Session>,
+    /// How many of the ledger's answers and offered words the learner has been given.
+    recalled: usize,
+    offers: usize,
+    model: PhantomData<fn(&M)>,
+}
+
+impl<M: Clone + Into<Model>> Clients<M> {
+    pub fn new(session: Arc<Session>) -> Self {
+        Self { session, recalled: 0, offers: 0, model: PhantomData }
+    }
+
+    /// A learner keeps to one hypothesis until it says that it is refuted.
+    fn show(&self, hypothesis: &M) -> Arc<Shown> {
+        if let Some(shown) = self.session.lock().current() {
+            return Arc::clone(shown);
+        }
+        let shown = Arc::new(Shown::new(hypothesis.clone().into()));
+        let mut state = self.session.lock();
+        (state.hypothesis, state.refuted) = (Some(Arc::clone(&shown)), false);
+        shown
+    }
+}
+
+impl Session {
+    fn proceed(&self) -> Result<(), Stop> {
+        if self.abandoned.load(Relaxed) {
+            Err(Stop::Abandoned)
+        } else if self.cancelled.load(Relaxed) && self.cancelled.swap(false, Relaxed) {
+            Err(Stop::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Waits until `supply` gives a value instead of a need.
+    async fn supplied<T>(
+        &self,
+        mut supply: impl FnMut(&State) -> Result<T, Need>,
+    ) -> Result<T, Stop> {
+        poll_fn(|_| {
+            let mut state = self.lock();
+            if let Err(stop) = self.proceed() {
+                state.need = Need::Computing;
+                return Poll::Ready(Err(stop));
+            }
+            // A need stands, with its leases, until an exchange has met it.
+            if matches!(state.need, Need::Computing) {
+                match supply(&state) {
+                    Ok(value) => return Poll::Ready(Ok(value)),
+                    Err(need) => state.need = need,
+                }
+                self.changed.notify_waiters();
+            }
+            Poll::Pending
+        })
+        .await
+    }
+}
+
+impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
+    type Value = Value;
+    type Model = M;
+
+    async fn answer(&mut self, words: &[Word]) -> Result<Vec<Value>, Stop> {
+        let values = |state: &State| {
+            let answers = &state.ledger.answers;
+            let values: Option<Vec<Value>> =
+                words.iter().map(|word| answers.get(word).cloned()).collect();
+            let missing = words.iter().filter(|&word| !answers.contains_key(word));
+            values.ok_or_else(|| Need::Answers(Batch::new(missing.cloned().collect())))
+        };
+        self.session.supplied(values).await
+    }
+
+    async fn judge(&mut self, hypothesis: &M, refused: Option<&Word>) -> Result<Verdict, Stop> {
+        let shown = self.show(hypothesis);
+        let detail = refused.map(|word| {
+            let word = excerpt(WordJson::new(&self.session.spec.alphabet, word));
+            format!("{word} is no counterexample: the hypothesis agrees with the answer to it")
+        });
+        let verdict = |State { ledger, .. }: &State| {
+            if let Some(word) = ledger.offered.get_index(self.offers) {
+                self.offers += 1;
+                Ok(Verdict::Counterexample(word.clone()))
+            } else if ledger.accepted.contains(&shown.id) {
+                Ok(Verdict::Equivalent)
+            } else if ledger.answers.len() > self.recalled {
+                Ok(Verdict::Reconsider)
+            } else {
+                Err(Need::Verdict { detail: detail.clone() })
+            }
+        };
+        self.session.supplied(verdict).await
+    }
+
+    fn recall(&mut self) -> Vec<(Word, Value)> {
+        let facts: Vec<_> = self.session.lock().ledger.answers_from(self.recalled).collect();
+        self.recalled += facts.len();
+        facts
+    }
+
+    fn offered(&mut self) -> Option<Word> {
+        let word = self.session.lock().ledger.offered.get_index(self.offers)?.clone();
+        self.offers += 1;
+        Some(word)
+    }
+
+    fn notify(&mut self, event: Event<'_, M>) {
+        match event {
+            Event::Table(table) => self.session.lock().table = table,
+            Event::Testing(hypothesis) => drop(self.show(hypothesis)),
+            Event::Refuted => self.session.lock().refuted = true,
+            Event::Adopted(word) => drop(self.session.lock().ledger.offered.insert(word.clone())),
+        }
+    }
+
+    fn proceed(&self) -> Result<(), Stop> {
+        self.session.proceed()
+    }
+}

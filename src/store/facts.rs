@@ -1,0 +1,77 @@
+//! The log of each session's facts, and group commit.
+
+use std::sync::Arc;
+
+use sqlx::{AnyConnection, AssertSqlSafe};
+use tokio::sync::{Mutex, mpsc, oneshot};
+
+use super::{Result, Store};
+
+/// The most rows in one commit.
+const GROUP: usize = 64;
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct FactsRow {
+    pub session_id: String,
+    /// Counts from 0 within the session.
+    pub sequence: i64,
+    pub progress: String,
+    pub entry: String,
+}
+
+pub(super) struct Append {
+    row: FactsRow,
+    done: oneshot::Sender<Result<()>>,
+}
+
+impl Store {
+    /// Rows that arrive during one commit share the next.
+    pub async fn append_facts(&self, row: FactsRow) -> Result<()> {
+        let (done, result) = oneshot::channel();
+        self.appends.send(Append { row, done }).map_err(|_| sqlx::Error::PoolClosed)?;
+        result.await.map_err(|_| sqlx::Error::PoolClosed)?
+    }
+
+    pub async fn facts(&self, session_id: &str) -> Result<Vec<FactsRow>> {
+        let sql = "SELECT session_id, sequence, progress, entry FROM facts \
+            WHERE session_id = $1 ORDER BY sequence";
+        Ok(sqlx::query_as(sql).bind(session_id).fetch_all(&self.readers).await?)
+    }
+}
+
+pub(super) async fn commit_in_groups(
+    writer: Arc<Mutex<AnyConnection>>,
+    mut queue: mpsc::UnboundedReceiver<Append>,
+) {
+    let mut group = Vec::new();
+    while queue.recv_many(&mut group, GROUP).await > 0 {
+        let mut writer = writer.lock().await;
+        let rows: Vec<&FactsRow> = group.iter().map(|append| &append.row).collect();
+        let together = insert(&mut writer, &rows).await;
+        let is_alone = group.len() == 1;
+        for Append { row, done } in group.drain(..) {
+            // One bad row, such as a deleted session's, must not fail the others.
+            let result = match &together {
+                Err(_) if !is_alone => insert(&mut writer, &[&row]).await,
+                result => result.clone(),
+            };
+            let _ = done.send(result);
+        }
+    }
+}
+
+/// One statement, and so one transaction.
+pub(super) async fn insert(connection: &mut AnyConnection, rows: &[&FactsRow]) -> Result<()> {
+    let places = (0..rows.len()).map(|row| 4 * row);
+    let values: Vec<String> =
+        places.map(|n| format!("(${}, ${}, ${}, ${})", n + 1, n + 2, n + 3, n + 4)).collect();
+    let sql = format!(
+        "INSERT INTO facts (session_id, sequence, progress, entry) VALUES {}",
+        values.join(", ")
+    );
+    let query = rows.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, row| {
+        query.bind(&row.session_id).bind(row.sequence).bind(&row.progress).bind(&row.entry)
+    });
+    query.execute(connection).await?;
+    Ok(())
+}
