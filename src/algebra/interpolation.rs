@@ -51,40 +51,49 @@ pub struct Interpolant {
     max_degree: usize,
     /// The first distinct residues, at most one more than `max_degree`.
     nodes: Vec<u64>,
+    /// Each multiplied by `scale`, which saves every division.
     coefficients: Vec<u64>,
+    scale: u64,
 }
 
 impl Interpolant {
     pub fn new(field: PrimeField, max_degree: usize) -> Self {
-        Self { field, max_degree, nodes: Vec::new(), coefficients: Vec::new() }
+        Self { field, max_degree, nodes: Vec::new(), coefficients: Vec::new(), scale: 1 }
     }
 
     pub fn degree(&self) -> usize {
         self.coefficients.len().saturating_sub(1)
     }
 
-    pub fn value(&self, x: i64) -> u64 {
-        let (field, x) = (self.field, self.field.integer(x));
-        let terms = self.coefficients.iter().zip(&self.nodes).rev();
-        terms.fold(0, |value, (coefficient, node)| {
-            field.add(coefficient, &field.mul(&value, &field.sub(&x, node)))
-        })
+    pub fn passes_through(&self, x: i64, y: u64) -> bool {
+        self.scaled_error(self.field.integer(x), y) == 0
     }
 
     /// Adds a point. Returns false, and changes nothing, if no allowed polynomial has it too.
     pub fn push(&mut self, x: i64, y: u64) -> bool {
-        let field = self.field;
-        let error = field.sub(&y, &self.value(x));
-        let x = field.integer(x);
+        let (field, x) = (self.field, self.field.integer(x));
+        let error = self.scaled_error(x, y);
         if self.nodes.len() > self.max_degree || self.nodes.contains(&x) {
             return error == 0;
         }
         if error != 0 {
             let basis = self.nodes.iter().fold(1, |p, node| field.mul(&p, &field.sub(&x, node)));
+            for weight in self.coefficients.iter_mut().chain([&mut self.scale]) {
+                *weight = field.mul(weight, &basis);
+            }
             self.coefficients.resize(self.nodes.len(), 0);
-            self.coefficients.extend(field.div(&error, &basis));
+            self.coefficients.push(error);
         }
         self.nodes.push(x);
         true
+    }
+
+    fn scaled_error(&self, x: u64, y: u64) -> u64 {
+        let field = self.field;
+        let terms = self.coefficients.iter().zip(&self.nodes).rev();
+        let value = terms.fold(0, |value, (coefficient, node)| {
+            field.add(coefficient, &field.mul(&value, &field.sub(&x, node)))
+        });
+        field.sub(&field.mul(&y, &self.scale), &value)
     }
 }

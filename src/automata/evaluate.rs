@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use foldhash::HashMap;
 use num_integer::Integer;
 
-use super::{GuardFunction, Swfa, Symbol, Transition, Word};
+use super::{GuardFunction, Swfa, Symbol, Word};
 use crate::algebra::{Integers, MAX_DIGITS, PrimeField, Rational, Rationals, Semiring};
 
 /// The most weights that each of an evaluator's caches holds.
@@ -151,31 +151,19 @@ impl<G: GuardFunction<PrimeField>> Evaluator<'_, PrimeField, G> {
 impl Swfa<Rationals> {
     /// Evaluates in integers, over a common denominator: a few gcds a step, not one a product.
     pub fn values(&self, words: &[Word]) -> Result<Vec<Rational>, ValueTooLarge> {
-        let guards = common_denominator(self.transitions.iter().flat_map(|t| t.guard.weights()))?;
-        let ends = common_denominator(self.initial.iter().chain(&self.finals))?;
-        let times = |common: &IBig, w: &Rational| common / w.denominator() * w.numerator();
-        let integral = Swfa {
-            semiring: Integers,
-            alphabet: self.alphabet.clone(),
-            initial: self.initial.iter().map(|weight| times(&ends, weight)).collect(),
-            finals: self.finals.iter().map(|weight| times(&ends, weight)).collect(),
-            transitions: (self.transitions.iter())
-                .map(|Transition { from, to, guard }| Transition {
-                    from: *from,
-                    to: *to,
-                    guard: guard.map::<Integers>(&mut |weight| times(&guards, weight)),
-                })
-                .collect(),
-        };
+        let guards = self.transitions.iter().flat_map(|transition| transition.guard.weights());
+        let denominator = common_denominator(guards.chain(&self.initial).chain(&self.finals))?;
+        let integral = self.map(Integers, &mut |w| &denominator / w.denominator() * w.numerator());
+
         let rescale = |vector: &mut Scaled<IBig>| {
-            if !guards.is_one() {
-                vector.scale *= &guards;
+            if !denominator.is_one() {
+                vector.scale *= &denominator;
                 let common = vector.weights.iter().fold(vector.scale.clone(), |g, w| g.gcd(w));
                 vector.weights.iter_mut().chain([&mut vector.scale]).for_each(|w| *w /= &common);
             }
         };
         let mut evaluator = Evaluator { rescale: &rescale, ..Evaluator::new(&integral) };
-        let ends_squared = &ends * &ends;
+        let ends_squared = &denominator * &denominator;
         let value = |word: &Word| {
             let (numerator, scale) = evaluator.value_and_scale(word)?;
             let value = Rational::new(numerator, scale * &ends_squared);

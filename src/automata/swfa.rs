@@ -48,3 +48,22 @@ impl<S: Semiring, G: GuardFunction<S>> Swfa<S, G> {
         self.semiring.dot(&weights, &self.finals)
     }
 }
+
+impl<S: Semiring> Swfa<S> {
+    /// The automaton of the same shape over another semiring, with each number converted.
+    pub fn map<T: Semiring>(
+        &self,
+        semiring: T,
+        convert: &mut impl FnMut(&S::Weight) -> T::Weight,
+    ) -> Swfa<T> {
+        Swfa {
+            semiring,
+            alphabet: self.alphabet.clone(),
+            initial: self.initial.iter().map(&mut *convert).collect(),
+            finals: self.finals.iter().map(&mut *convert).collect(),
+            transitions: (self.transitions.iter())
+                .map(|t| Transition { from: t.from, to: t.to, guard: t.guard.map(convert) })
+                .collect(),
+        }
+    }
+}

@@ -4,6 +4,8 @@
 //! greedily on the length of the written model, by two elementary maps: add a multiple of one
 //! state to another, or scale a state. It stops at a local minimum or when its budget is spent.
 
+use indexmap::IndexSet;
+
 use crate::algebra::{ExactField, Matrix};
 
 /// The number of weights that one descent may recompute.
@@ -35,13 +37,41 @@ struct Move<W> {
 impl<W: Clone + PartialEq> LinearForm<W> {
     /// Keeps the value of every word.
     pub fn tidy<K: ExactField<Weight = W>>(&mut self, field: &K) {
+        if self.descend(field) {
+            self.renumber(field);
+        }
+    }
+
+    /// Numbers the states in the order in which a search from the initial ones finds them.
+    fn renumber<K: ExactField<Weight = W>>(&mut self, field: &K) {
+        let states = self.initial.len();
+        let mut order: IndexSet<usize> =
+            (0..states).filter(|&q| !field.is_zero(&self.initial[q])).collect();
+        for next in 0..states {
+            let Some(&from) = order.get_index(next) else { break };
+            order.extend(
+                (0..states)
+                    .filter(|&to| self.matrices.iter().any(|m| !field.is_zero(&m[(from, to)]))),
+            );
+        }
+        order.extend(0..states);
+        for weights in [&mut self.initial, &mut self.finals] {
+            *weights = order.iter().map(|&state| weights[state].clone()).collect();
+        }
+        for matrix in &mut self.matrices {
+            *matrix = Matrix::from_fn(states, |i, j| matrix[(order[i], order[j])].clone());
+        }
+    }
+
+    /// Returns whether the model was small enough to try.
+    fn descend<K: ExactField<Weight = W>>(&mut self, field: &K) -> bool {
         let states = self.initial.len();
         let move_work = 2 * states * self.matrices.len().max(1);
         let weights = states * states * self.matrices.len().max(1);
         let bits: usize =
             self.matrices.iter().flat_map(Matrix::entries).map(|w| field.bits(w)).sum();
         if 4 * states * states * move_work > WORK || bits > MAX_MEAN_BITS * weights {
-            return;
+            return false;
         }
         // Long weights make each move slower.
         let mut moves_left = WORK / move_work.max(1) / (1 + bits / (8 * weights.max(1)));
@@ -51,7 +81,7 @@ impl<W: Clone + PartialEq> LinearForm<W> {
             {
                 let mut best = (self.cost(field, changed, other), None);
                 for factor in self.factors(field, changed, other) {
-                    let Some(left) = moves_left.checked_sub(1) else { return };
+                    let Some(left) = moves_left.checked_sub(1) else { return true };
                     moves_left = left;
                     let mut moved = self.clone();
                     moved.apply(field, &Move { changed, other, factor });
@@ -65,6 +95,7 @@ impl<W: Clone + PartialEq> LinearForm<W> {
                 }
             }
         }
+        true
     }
 
     /// The weights that leave `state`, its final weight among them.
@@ -99,13 +130,23 @@ impl<W: Clone + PartialEq> LinearForm<W> {
     ) -> Vec<W> {
         let rows = self.leaving(changed).zip(self.leaving(other));
         let columns = self.entering(other).zip(self.entering(changed));
-        let candidates: Vec<Option<W>> = if changed == other {
-            let inverses = rows.map(|(weight, _)| field.inverse(weight));
-            inverses.chain(columns.map(|(weight, _)| Some(weight.clone()))).collect()
+        let mut candidates = vec![Some(field.neg(&field.one()))];
+        if changed == other {
+            candidates.extend(rows.map(|(weight, _)| field.inverse(weight)));
+            candidates.extend(columns.map(|(weight, _)| Some(weight.clone())));
         } else {
-            let by_row = rows.map(|(a, b)| field.div(&field.neg(a), b));
-            by_row.chain(columns.map(|(a, b)| field.div(a, b))).collect()
-        };
+            candidates.push(Some(field.one()));
+            candidates.extend(rows.map(|(a, b)| field.div(&field.neg(a), b)));
+            candidates.extend(columns.map(|(a, b)| field.div(a, b)));
+            // What a guard's pieces have in common, such as a constant self-loop, hides the rest.
+            for pair in self.matrices.windows(2) {
+                let jump = |entry| field.sub(&pair[0][entry], &pair[1][entry]);
+                candidates.push(field.div(&jump((other, other)), &jump((other, changed))));
+                let corner = field.neg(&jump((changed, changed)));
+                candidates.push(field.div(&corner, &jump((other, changed))));
+            }
+        }
+
         let mut factors = Vec::new();
         for factor in candidates.into_iter().flatten() {
             if !field.is_zero(&factor) && !factors.contains(&factor) {

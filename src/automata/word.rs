@@ -1,10 +1,11 @@
 //! Symbols and words, over any alphabet.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
 /// One letter of a word. Its alphabet says what it means.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symbol {
     /// An integer, a code point, or the position of a name in a finite alphabet.
     Number(i64),
@@ -28,6 +29,16 @@ impl Symbol {
         match self {
             Self::Word(word) => word,
             Self::Number(_) => panic!("only a symbol of a word alphabet is a word"),
+        }
+    }
+}
+
+// One alphabet never mixes the variants, so hashing the tag would only double the work.
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Number(number) => number.hash(hasher),
+            Self::Word(word) => word.hash(hasher),
         }
     }
 }

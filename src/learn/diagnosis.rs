@@ -19,7 +19,11 @@ pub fn explain<'a>(
     let detail = match &stop {
         Stop::Limit(limit) => {
             let (event, cause, advice) = describe(*limit, limits);
-            let guess = if modular { None } else { floats(answers.clone()).or(bounded(answers)) };
+            let was_cut_short =
+                *limit == Limit::Queries && limits.max_queries < Limits::default().max_queries / 10;
+            let guess =
+                floats(answers.clone()).or_else(|| bounded(answers).filter(|_| !was_cut_short));
+            let guess = guess.filter(|_| !modular);
             match guess {
                 Some(guess) => format!("{event}. Likely cause: {guess}. Otherwise, {advice}."),
                 None => format!(
@@ -38,7 +42,7 @@ pub fn explain<'a>(
 fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str) {
     match limit {
         Limit::States => (
-            format!("The answers need more than {} states", limits.max_states),
+            format!("The answers need more states than the limit of {}", limits.max_states),
             "the automaton is larger than the limit",
             "raise max_states",
         ),
@@ -111,7 +115,7 @@ fn bounded<'a>(answers: impl Iterator<Item = &'a Rational>) -> Option<String> {
     }
     let prime = (largest..=u64::MAX).skip(1).find_map(PrimeField::new)?.modulus();
     Some(format!(
-        "every answer is a whole number from 0 to {largest}, as from a hash or a checksum. If it \
+        "every answer is a whole number from 0 to {largest}, as from a checksum or a maximum. If it \
          is computed modulo a prime ({prime} or a little more), use modular weights with that \
          prime; no small automaton fits a true hash"
     ))

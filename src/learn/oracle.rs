@@ -35,17 +35,24 @@ impl<'a, T: Teacher> Oracle<'a, T> {
     /// The facts about `words`, in their order. Unknown ones go to the teacher as one batch.
     pub async fn ask(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
         self.teacher.proceed()?;
-        let unknown = self.unknown(words);
+        self.recall();
+        let mut unknown = IndexSet::<_, RandomState>::default();
+        let id = |word| match self.facts.get_index_of(word) {
+            Some(id) => id,
+            None => self.facts.len() + unknown.insert_full(word).0,
+        };
+        let ids: Vec<FactId> = words.iter().map(id).collect();
+        let unknown: Vec<Word> = unknown.into_iter().cloned().collect();
+        if unknown.len() > self.queries_left() {
+            return Err(Stop::Limit(Limit::Queries));
+        }
         if !unknown.is_empty() {
-            if unknown.len() > self.queries_left() {
-                return Err(Stop::Limit(Limit::Queries));
-            }
             let values = self.teacher.answer(&unknown).await?;
             assert_eq!(values.len(), unknown.len(), "a teacher gives one value for each word");
             self.facts.extend(unknown.into_iter().zip(values));
         }
         self.is_seen.resize(self.facts.len(), false);
-        let ids: Vec<FactId> = words.iter().filter_map(|w| self.facts.get_index_of(w)).collect();
+
         for &id in &ids {
             if !std::mem::replace(&mut self.is_seen[id], true) {
                 self.seen.push(id);
@@ -54,11 +61,10 @@ impl<'a, T: Teacher> Oracle<'a, T> {
         Ok(ids)
     }
 
-    /// The distinct words among these that would cost a query.
-    pub fn unknown(&mut self, words: &[Word]) -> Vec<Word> {
+    /// Whether asking would cost no query.
+    pub fn knows(&mut self, words: &[Word]) -> bool {
         self.recall();
-        let unknown = words.iter().filter(|&word| !self.facts.contains_key(word));
-        unknown.collect::<IndexSet<_, RandomState>>().into_iter().cloned().collect()
+        words.iter().all(|word| self.facts.contains_key(word))
     }
 
     pub fn recall(&mut self) {

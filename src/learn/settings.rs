@@ -20,7 +20,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_states: 128, max_queries: 250_000 }
+        Self { max_states: 128, max_queries: 100_000 }
     }
 }
 

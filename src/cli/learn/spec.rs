@@ -48,7 +48,7 @@ pub struct Target {
     /// Halt rather than pass this many states [default: 128]
     #[arg(long, value_name = "N")]
     max_states: Option<usize>,
-    /// Halt rather than pass this many queries [default: 250000]
+    /// Halt rather than pass this many queries [default: 100000]
     #[arg(long, value_name = "N")]
     max_queries: Option<usize>,
     /// Makes the run repeatable

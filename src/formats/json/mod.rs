@@ -35,10 +35,16 @@ pub fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Invalid> {
         let path = serde_path_to_error::deserialize::<_, T>(&mut reader)
             .err()
             .map(|e| e.path().to_string());
-        let cause =
+        let malformed = serde_json::from_slice::<serde::de::IgnoredAny>(json).is_err();
+        let mut cause =
             excerpt(&error).replace("recursion limit exceeded", "nested more than 127 levels deep");
+        if !malformed {
+            // What serde_json says where it wants one of an enum's names.
+            cause = cause.replace("expected value at", "expected a string at");
+        }
+
         let field = path.filter(|path| path != "." && path != "?").map(excerpt).unwrap_or_default();
-        Invalid { field, cause, malformed: !error.is_data() }
+        Invalid { field, cause, malformed }
     })
 }
 

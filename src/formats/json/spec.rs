@@ -64,7 +64,7 @@ enum ClassJson {
 pub struct LimitsJson {
     /// Default: 128.
     pub max_states: Option<usize>,
-    /// Counts every answer but the examples. Default: 250000.
+    /// Counts every answer but the examples. Default: 100000.
     pub max_queries: Option<usize>,
 }
 

@@ -14,13 +14,15 @@ pub fn is_worth_guessing(field: PrimeField, reference: &Matrix<u64>) -> bool {
     reference.size() >= 4 && field.modulus() > 1 << 15 && !reference.entries().contains(&0)
 }
 
-/// The pivot's row, then its column.
-pub fn cross(x: i64, size: usize, (row, column): Entry) -> impl Iterator<Item = Cell> {
-    let across = (0..size).map(move |k| Cell::new(x, (row, k)));
-    across.chain((0..size).map(move |k| Cell::new(x, (k, column))))
+/// For each pivot, its row and then its column.
+pub fn crosses(x: i64, size: usize, pivots: &[Entry]) -> impl Iterator<Item = Cell> {
+    pivots.iter().flat_map(move |&(row, column)| {
+        let across = (0..size).map(move |k| Cell::new(x, (row, k)));
+        across.chain((0..size).map(move |k| Cell::new(x, (k, column))))
+    })
 }
 
-/// Makes `guess` agree with the values of a [`cross`]. `None` if its pivot already agrees.
+/// Makes `guess` agree with the values of one cross. `None` if its pivot already agrees.
 pub fn absorb(
     field: PrimeField,
     guess: &mut Matrix<u64>,
@@ -55,7 +57,7 @@ pub async fn complete(
         let Some((pivot, _)) = entries.into_iter().zip(values).find(|&(e, y)| guess[e] != y) else {
             return Ok(pivots);
         };
-        let values = slices.ask(cross(x, size, pivot).collect()).await?;
+        let values = slices.ask(crosses(x, size, &[pivot]).collect()).await?;
         absorb(slices.field(), guess, pivot, &values).expect("the pivot differs");
         pivots.push(pivot);
     }

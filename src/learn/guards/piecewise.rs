@@ -14,6 +14,8 @@ use crate::algebra::{Matrix, PrimeField, Semiring, interpolate, random_stream};
 use crate::automata::{Guard, Pieces, Span, Symbol};
 use crate::learn::{Limit, Stop};
 
+const MAX_SPOT_CHECKS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub struct PiecewiseLearner {
     span: Span,
@@ -64,12 +66,18 @@ impl PiecewiseLearner {
             symbols.extend(ends.chain(self.nodes()));
         }
         let mut wanted = BTreeMap::from([(entry, symbols)]);
+        let (mut spots, mut settled_pieces) = (1, usize::MAX);
         while wanted.values().any(|symbols| !symbols.is_empty()) {
             self.observe(slices, wanted).await?;
             wanted = self.wanted(|witness| self.gaps(witness));
             if wanted.is_empty() {
                 self.pieces = self.overlay(slices.field())?;
-                wanted = self.wanted(|witness| self.nodes().chain(self.spot_checks(witness)));
+                // Where spot checks keep finding borders, many more are to be found.
+                if std::mem::replace(&mut settled_pieces, self.pieces.len()) < self.pieces.len() {
+                    spots = MAX_SPOT_CHECKS.min(2 * spots);
+                }
+                wanted =
+                    self.wanted(|witness| self.nodes().chain(self.spot_checks(witness, spots)));
             }
         }
         Ok(())
@@ -84,11 +92,13 @@ impl PiecewiseLearner {
         gaps.map(midpoint)
     }
 
-    /// One random symbol inside each run: round midpoints alone miss whatever is periodic.
-    fn spot_checks(&self, witness: &Witness) -> impl Iterator<Item = i64> {
-        witness.runs.iter().filter_map(|run| {
-            let ends = [run.first.cast_unsigned(), run.last.cast_unsigned()];
-            Some(self.span.between(run.first, run.last)?.draw(&mut random_stream(self.seed, &ends)))
+    /// Random symbols inside each run: round midpoints alone miss whatever is periodic.
+    fn spot_checks(&self, witness: &Witness, count: usize) -> impl Iterator<Item = i64> {
+        let insides = witness.runs.iter().filter_map(|run| self.span.between(run.first, run.last));
+        insides.flat_map(move |inside| {
+            let ends = [inside.first.cast_unsigned(), inside.last.cast_unsigned()];
+            let mut random = random_stream(self.seed, &ends);
+            (0..count).map(move |_| inside.draw(&mut random))
         })
     }
 
@@ -142,7 +152,11 @@ impl PiecewiseLearner {
     /// Decides, from left to right, which nodes to guess and through which crosses.
     async fn choose_guesses(&mut self, slices: &mut dyn Slices) -> Result<(), Stop> {
         let (field, size) = (slices.field(), slices.size());
-        self.guessed.clear();
+        // The crosses of the last fit are the likeliest to serve again, and fit in one batch.
+        let earlier = std::mem::take(&mut self.guessed);
+        let crosses = self.nodes().filter_map(|x| Some((x, earlier.get(&x)?)));
+        let cells = crosses.flat_map(|(x, pivots)| low_rank::crosses(x, size, pivots));
+        slices.ask(cells.collect()).await?;
         let [first, rest @ ..] = &self.pieces[..] else { return Ok(()) };
         if rest.is_empty() {
             return Ok(());
@@ -153,13 +167,21 @@ impl PiecewiseLearner {
             return Ok(());
         }
         let checked: Vec<Entry> = self.witnesses.keys().copied().collect();
+        let mut full_ranks = 0;
         for (before, piece) in self.pieces.iter().zip(rest) {
             let polynomial =
                 interpolate(field, &before.nodes, &matrices).ok_or(Stop::UnluckyPrime)?;
             matrices.clear();
             for &x in &piece.nodes {
                 let mut guess = value_at(field, &polynomial, x);
-                self.guessed.insert(x, low_rank::complete(slices, x, &mut guess, &checked).await?);
+                let pivots = low_rank::complete(slices, x, &mut guess, &checked).await?;
+                // Guessing that saves nothing twice running only costs round trips.
+                full_ranks = if pivots.len() == size { full_ranks + 1 } else { 0 };
+                if full_ranks == 2 {
+                    return Ok(());
+                }
+                self.guessed.insert(x, pivots);
+
                 matrices.push(guess);
             }
         }
@@ -206,9 +228,7 @@ impl GuardLearner for PiecewiseLearner {
         let mut cells = Vec::new();
         for x in self.nodes() {
             match self.guessed.get(&x) {
-                Some(pivots) => {
-                    cells.extend(pivots.iter().flat_map(|&p| low_rank::cross(x, size, p)))
-                }
+                Some(pivots) => cells.extend(low_rank::crosses(x, size, pivots)),
                 None => cells.extend(Cell::slice(x, size)),
             }
         }

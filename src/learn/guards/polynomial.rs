@@ -48,7 +48,7 @@ impl PolynomialLearner {
             for (&x, &y) in self.nodes.iter().zip(&values) {
                 polynomial.push(x, y);
             }
-            if polynomial.value(cell.symbol.number()) == values[self.nodes.len()] {
+            if polynomial.passes_through(cell.symbol.number(), values[self.nodes.len()]) {
                 return Ok(());
             }
             let more = simplest_nodes(self.span, slices.field(), self.nodes.len() + 1);

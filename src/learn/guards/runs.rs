@@ -7,6 +7,9 @@
 use crate::algebra::{Interpolant, PrimeField};
 use crate::automata::Span;
 
+/// How many degrees above a run's own are tried, in case a longer run contains it.
+const LOOK_AHEAD: usize = 3;
+
 /// Known points from `first` to `last` that lie on one polynomial of this degree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
@@ -23,7 +26,8 @@ pub fn runs(field: PrimeField, max_degree: usize, mut points: &[(i64, u64)]) -> 
         let mut polynomial = Interpolant::new(field, max_degree);
         let (mut length, mut degree) = (1, 0);
         for (index, &(x, y)) in points.iter().rev().enumerate() {
-            if !polynomial.push(x, y) {
+            let is_hopeless = length > 1 && polynomial.degree() > degree + LOOK_AHEAD;
+            if is_hopeless || !polynomial.push(x, y) {
                 break;
             }
             // Keep the length at which the most points were predicted, not fitted.

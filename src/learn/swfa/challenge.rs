@@ -1,5 +1,5 @@
 //! Searches for a word on which a hypothesis is wrong, from the cheapest source to the dearest:
-//! known facts, offered words, a few probes, and then the teacher or the test suite.
+//! known facts, a few probes, offered words, and then the teacher or the test suite.
 
 use foldhash::HashSet;
 
@@ -79,12 +79,17 @@ where
         round: u64,
     ) -> Result<Hypothesis<K, L>, Setback> {
         self.try_words(suspect.as_slice()).await?;
-        self.check(self.target.oracle.seen().to_vec())?;
-        self.try_offers().await?;
+        // A hypothesis fits its own cells almost by construction, so the other facts go first.
+        let own: HashSet<FactId> = self.candidate.facts.iter().copied().collect();
+        let (cells, others) = self.target.oracle.seen().iter().partition(|id| own.contains(id));
+        self.check(others)?;
+        self.check(cells)?;
         let report = self.candidate.learner.report();
         for batch in probes(self.settings, &report, round) {
             self.predict(&batch).await?;
         }
+        // After the probes, which is where a resumed run met these words the first time.
+        self.try_offers().await?;
         match self.settings.effort {
             Some(effort) => self.test(effort).await?,
             None => self.ask_for_verdict().await?,
@@ -192,7 +197,7 @@ where
                 return Ok(());
             }
             // A hypothesis that known answers refute is never lifted or shown.
-            if self.lifted.is_none() && !self.target.oracle.unknown(&batch).is_empty() {
+            if self.lifted.is_none() && !self.target.oracle.knows(&batch) {
                 self.vouch()?;
                 let model = &self.lifted.as_ref().expect("vouching lifts").model;
                 self.target.oracle.teacher.notify(Event::Testing(model));

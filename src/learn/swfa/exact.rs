@@ -12,7 +12,7 @@ pub struct Candidate<L: GuardLearner> {
     pub learner: Learner<L>,
     pub modular: Hypothesis<PrimeField, L>,
     /// The facts that determine it, in the order in which the learner solves from them.
-    facts: Vec<FactId>,
+    pub facts: Vec<FactId>,
 }
 
 pub struct Lifted<K: ExactField, L: GuardLearner> {

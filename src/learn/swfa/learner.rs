@@ -15,6 +15,9 @@ const GROWTH_SYMBOLS: usize = 8;
 /// How many rows and columns are paired after the first pair has failed.
 const SECOND_TRY: usize = 3;
 
+/// Above this many queries for a hypothesis, even a target that looks generic gets a second look.
+const DEAR_HYPOTHESIS: usize = 16_384;
+
 /// The series of a word alphabet: the symbol of each of its cells is a whole word.
 pub type Series<'a> = &'a mut dyn Slices;
 
@@ -34,12 +37,24 @@ pub struct Learner<L> {
     guards: L,
     failed_rows: HashMap<Word, usize>,
     failed_columns: HashMap<Column, usize>,
+    /// Whether a counterexample has shown a state that growing had missed.
+    is_irregular: bool,
+    /// The size of the table when its guards were last fitted.
+    fitted_states: usize,
 }
 
 impl<L: GuardLearner> Learner<L> {
     pub fn new(alphabet: Alphabet, guards: L, max_states: usize) -> Self {
         let (failed_rows, failed_columns) = Default::default();
-        Self { alphabet, table: Table::new(max_states), guards, failed_rows, failed_columns }
+        Self {
+            alphabet,
+            table: Table::new(max_states),
+            guards,
+            failed_rows,
+            failed_columns,
+            is_irregular: false,
+            fitted_states: 0,
+        }
     }
 
     pub fn states(&self) -> usize {
@@ -61,20 +76,26 @@ impl<L: GuardLearner> Learner<L> {
     /// Looks for one more state among the one-symbol extensions of P and S, breadth first.
     /// On a generic target the first pair is one, and every answer is needed later anyway.
     pub async fn grow(&mut self, series: Series<'_>) -> Result<bool, Stop> {
-        let (table, symbols) = (&self.table, self.growth_symbols());
+        let (table, symbols, most) = (&self.table, self.growth_symbols(), self.most_pairs());
+
         let longer_rows =
             table.prefixes.iter().flat_map(|p| symbols.iter().map(|x| Word::around(p, x, &[])));
-        let rows = untried(longer_rows, &table.prefixes, &self.failed_rows, |row| row.len());
+        let rows = untried(longer_rows, &table.prefixes, &self.failed_rows, |row| row.len(), most);
         let empty = Cell::slice(0, series.size())
             .map(|cell| Column { suffix: Word::default(), output: cell.entry });
         let longer_columns = table.columns.iter().flat_map(|Column { suffix, output }| {
             symbols.iter().map(|x| Column { suffix: Word::around(&[], x, suffix), output: *output })
         });
-        let columns =
-            untried(empty.chain(longer_columns), &table.columns, &self.failed_columns, |c| {
-                c.suffix.len()
-            });
-        for count in [1, SECOND_TRY] {
+        let columns = untried(
+            empty.chain(longer_columns),
+            &table.columns,
+            &self.failed_columns,
+            |c| c.suffix.len(),
+            most,
+        );
+        let counts =
+            std::iter::successors(Some(1), |&count| (count < most).then(|| most.min(3 * count)));
+        for count in counts {
             let (rows, columns) =
                 (&rows[..count.min(rows.len())], &columns[..count.min(columns.len())]);
             if self.table.extend(series, rows, columns).await? {
@@ -86,12 +107,25 @@ impl<L: GuardLearner> Learner<L> {
         Ok(false)
     }
 
+    /// How many rows to pair with as many columns before giving up. With many sample symbols a
+    /// hypothesis is dear, and a part of its price is better spent on not needing it.
+    fn most_pairs(&self) -> usize {
+        let new_cells = self.states().pow(2) - self.fitted_states.pow(2);
+        let price = self.guards.report().samples.len().saturating_sub(GROWTH_SYMBOLS) * new_cells;
+        SECOND_TRY.max(if self.is_irregular || price > DEAR_HYPOTHESIS {
+            (price / 8).isqrt()
+        } else {
+            0
+        })
+    }
+
     pub async fn survey_guards(&mut self, series: Series<'_>) -> Result<(), Stop> {
         self.guards.survey(&mut Shifted { table: &self.table, series }).await
     }
 
     /// Must follow any change, before [`cells`](Self::cells) is used.
     pub async fn prepare(&mut self, series: Series<'_>) -> Result<(), Stop> {
+        self.fitted_states = self.states();
         if self.states() == 0 {
             return Ok(());
         }
@@ -124,6 +158,7 @@ impl<L: GuardLearner> Learner<L> {
                     .correct(&mut slices, Cell::new(x.clone(), (state, column)))
                     .await;
             }
+            self.is_irregular = true;
             // A sample symbol in place of x keeps the weights short, and its row is known.
             let simpler = self.growth_symbols().into_iter().take(SECOND_TRY);
             (simpler.map(|y| Word::around(prefix, &y, &[])).chain([row]).collect(), rest)
@@ -237,16 +272,17 @@ impl<L: GuardLearner> Learner<L> {
     }
 }
 
-/// The next few candidates that are not in the table: those that failed least, then the shortest.
+/// The `most` candidates that are not in the table: those that failed least, then the shortest.
 fn untried<T: Eq + Hash>(
     candidates: impl Iterator<Item = T>,
     taken: &[T],
     failures: &HashMap<T, usize>,
     length: impl Fn(&T) -> usize,
+    most: usize,
 ) -> Vec<T> {
     let taken: HashSet<&T> = taken.iter().collect();
     let mut open: Vec<T> = candidates.filter(|candidate| !taken.contains(candidate)).collect();
     open.sort_by_cached_key(|candidate| (failures.get(candidate).copied(), length(candidate)));
-    open.truncate(SECOND_TRY);
+    open.truncate(most);
     open
 }

@@ -1,5 +1,7 @@
 //! One whole run: hypotheses and counterexamples in turn, and what is left after a halt.
 
+use std::sync::Arc;
+
 use super::challenge::{Challenge, Setback, shrink};
 use super::exact::Candidate;
 use super::learner::{Hypothesis, Learner};
@@ -37,7 +39,7 @@ where
     let fresh = Learner::new(settings.alphabet.clone(), guards, settings.limits.max_states);
     let field = exact.working_field(&mut primes);
     let target = Target { oracle: Oracle::new(teacher, settings), field };
-    let mut run = Run { exact, settings, target, learner: fresh.clone(), kept: Vec::new() };
+    let mut run = Run { exact, settings, target, learner: fresh.clone(), kept: Default::default() };
     let mut primes_left = PRIMES_TO_TRY;
     loop {
         primes_left -= 1;
@@ -49,7 +51,7 @@ where
             Err(Stop::UnluckyPrime) if primes_left > 0 => {
                 run.target.oracle.teacher.notify(Event::Refuted);
                 run.target.field = run.exact.working_field(&mut primes);
-                (run.learner, run.kept) = (fresh.clone(), Vec::new());
+                (run.learner, run.kept) = (fresh.clone(), Default::default());
             }
             Err(stop) => {
                 let is_modular = run.exact.working_field(&mut primes) == field;
@@ -70,9 +72,9 @@ struct Run<'a, K, L: GuardLearner, T: Teacher> {
     settings: &'a Settings,
     target: Target<'a, T>,
     learner: Learner<L>,
-    /// The hypotheses that may turn out to be the best so far: the one with the most merit, then
-    /// the latest if that is another.
-    kept: Vec<Kept<L>>,
+    /// The hypotheses that may turn out to be the best so far: the last with at most one state,
+    /// which is always short enough to write down; the one with the most merit; and the latest.
+    kept: [Option<Arc<Kept<L>>>; 3],
 }
 
 impl<K, L, T> Run<'_, K, L, T>
@@ -141,16 +143,21 @@ where
         Ok(())
     }
 
-    fn keep(&mut self, latest: Kept<L>) {
-        self.kept.truncate(1);
-        self.kept.retain(|best| best.merit > latest.merit);
-        self.kept.push(latest);
+    fn keep(&mut self, new: Kept<L>) {
+        let (new, [small, proven, latest]) = (Arc::new(new), &mut self.kept);
+        if new.candidate.learner.states() <= 1 {
+            *small = Some(Arc::clone(&new));
+        }
+        if new.merit > proven.as_ref().map_or(0, |kept| kept.merit) {
+            *proven = Some(Arc::clone(&new));
+        }
+        *latest = Some(new);
     }
 
     /// Of the kept hypotheses, the one that agrees with the most facts.
     async fn salvage(mut self, stop: Stop, is_modular: bool) -> Outcome<Hypothesis<K, L>> {
         if stop == Stop::Abandoned {
-            self.kept.clear();
+            self.kept = Default::default();
         }
         if stop == Stop::Limit(Limit::States) {
             self.target.oracle.allow_only(SALVAGE_QUERIES);
@@ -159,7 +166,8 @@ where
         }
         self.target.oracle.recall();
         let (target, facts) = (&self.target, self.target.oracle.len());
-        let scored = self.kept.iter().rev().filter_map(|Kept { candidate, tests, .. }| {
+        let scored = self.kept.iter().rev().flatten().filter_map(|kept| {
+            let Kept { candidate, tests, .. } = &**kept;
             let lifted =
                 candidate.lift(&self.exact, target, SALVAGE_BUDGET, self.settings.seed).ok()?;
             let wrong = target.wrong(&mut Evaluator::new(&lifted.check), 0..facts, facts).ok()?;

@@ -1,0 +1,1436 @@
+openapi: 3.1.0
+info:
+  title: swfa
+  description: A service that learns symbolic weighted finite automata from remote black boxes
+  license:
+    name: MIT OR Apache-2.0
+    identifier: MIT OR Apache-2.0
+  version: 0.1.0
+paths:
+  /healthz:
+    get:
+      tags:
+      - service
+      summary: Whether the service is ready
+      operationId: health
+      responses:
+        '200':
+          description: Ready
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /v1/models:
+    get:
+      tags:
+      - models
+      summary: List models
+      operationId: list_models
+      parameters:
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'The most items on the page. Default: 100.'
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+      responses:
+        '200':
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelPage'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - models
+      summary: Store a model
+      operationId: create_model
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewModel'
+        required: true
+      responses:
+        '201':
+          description: The stored model
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredModel'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}:
+    get:
+      tags:
+      - models
+      summary: Read a model and its evidence
+      operationId: get_model
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The model
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredModel'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - models
+      summary: Delete a model
+      operationId: delete_model
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Deleted
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/evaluate:
+    post:
+      tags:
+      - models
+      summary: Compute the values of words
+      operationId: evaluate
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Words'
+        required: true
+      responses:
+        '200':
+          description: One value for each word
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Values'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions:
+    get:
+      tags:
+      - sessions
+      summary: List sessions
+      operationId: list_sessions
+      parameters:
+      - name: status
+        in: query
+        description: Only the sessions with this status.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Status'
+      - name: name
+        in: query
+        description: Only the sessions with this name.
+        required: false
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'The most items on the page. Default: 100.'
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+      responses:
+        '200':
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionPage'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - sessions
+      summary: Start a session
+      description: Returns at once. Learning goes on in the background, as far as the exchanges feed it.
+      operationId: create_session
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SessionSpec'
+        required: true
+      responses:
+        '201':
+          description: The new session
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}:
+    get:
+      tags:
+      - sessions
+      summary: Read a session's spec and progress
+      operationId: get_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The session
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - sessions
+      summary: Delete a session and its answers
+      description: Its model stays.
+      operationId: delete_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Deleted
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/answers:
+    get:
+      tags:
+      - inspection
+      summary: List a session's answers
+      operationId: list_answers
+      parameters:
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'The most items on the page. Default: 100.'
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnswerPage'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/cancel:
+    post:
+      tags:
+      - sessions
+      summary: Cancel a session
+      description: |-
+        It halts with the code `cancelled` and its best model so far, and keeps its answers.
+        A session that has ended stays as it is.
+      operationId: cancel_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The ended session
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/exchange:
+    post:
+      tags:
+      - sessions
+      summary: Hand in work and take the next
+      description: A 200 reply means that the request's answers are on disk. Sending a request twice is safe.
+      operationId: exchange
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExchangeRequest'
+        required: true
+      responses:
+        '200':
+          description: What to do next
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeReply'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/guards:
+    get:
+      tags:
+      - inspection
+      summary: Read the guard learner's state
+      operationId: get_guards
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Sample symbols, degree and borders
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GuardLearner'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/hypothesis:
+    get:
+      tags:
+      - inspection
+      summary: Read the latest hypothesis
+      description: Once the session has ended, this is its model. Before the first one, the reply is 404.
+      operationId: get_hypothesis
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The hypothesis
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hypothesis'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/table:
+    get:
+      tags:
+      - inspection
+      summary: Read the observation table
+      operationId: get_table
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: P, S and the Hankel block
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ObservationTable'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/ws:
+    get:
+      tags:
+      - sessions
+      summary: Exchange over a WebSocket
+      description: |-
+        The client speaks first. Each text message is an `ExchangeRequest`, and gets one `SocketReply`:
+        an `ExchangeReply` or a `SocketError`. Closing the socket frees the words that it holds.
+      operationId: open_socket
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '101':
+          description: The socket is open
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      x-websocket:
+        client:
+          $ref: '#/components/schemas/ExchangeRequest'
+        server:
+          $ref: '#/components/schemas/SocketReply'
+components:
+  schemas:
+    Alphabet:
+      oneOf:
+      - type: object
+        title: FiniteAlphabet
+        description: A word is an array of these names.
+        required:
+        - symbols
+        - type
+        properties:
+          symbols:
+            type: array
+            items:
+              type: string
+            minItems: 1
+          type:
+            type: string
+            enum:
+            - finite
+      - type: object
+        title: IntegerAlphabet
+        description: A word is an array of integers. Both ends are inclusive, and default to ±(2^53 − 1).
+        required:
+        - type
+        properties:
+          min:
+            type:
+            - integer
+            - 'null'
+            format: int64
+          max:
+            type:
+            - integer
+            - 'null'
+            format: int64
+          type:
+            type: string
+            enum:
+            - integer
+      - type: object
+        title: TextAlphabet
+        description: A word is a string of Unicode scalar values. A guard's x is the code point.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - text
+      description: The symbols that words are made of.
+    Answer:
+      type: object
+      required:
+      - word
+      - value
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        value:
+          $ref: '#/components/schemas/Weight'
+      additionalProperties: false
+    AnswerPage:
+      type: object
+      required:
+      - answers
+      - total
+      properties:
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Answer'
+          description: In the order in which they arrived, examples first.
+        total:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `after` for the next page. Null on the last.
+    Effort:
+      type: string
+      description: How long a black box is tested before its model is accepted.
+      enum:
+      - quick
+      - standard
+      - thorough
+    Evidence:
+      type: object
+      description: How far a model can be trusted, as of the moment when it was stored.
+      required:
+      - verification
+      - stop_reason
+      - summary
+      - tests
+      - test_symbols
+      - longest_test
+      - membership_queries
+      - equivalence_queries
+      - round_trips
+      - answers
+      - disagreements
+      properties:
+        verification:
+          $ref: '#/components/schemas/Verification'
+        stop_reason:
+          $ref: '#/components/schemas/StopReason'
+        summary:
+          type: string
+          description: The other fields, in plain words.
+        session_id:
+          type:
+          - string
+          - 'null'
+        effort:
+          oneOf:
+          - $ref: '#/components/schemas/Effort'
+          - type: 'null'
+        tests:
+          type: integer
+          description: The distinct test words that the model got right.
+          minimum: 0
+        test_symbols:
+          type: integer
+          minimum: 0
+        longest_test:
+          type: integer
+          minimum: 0
+        membership_queries:
+          type: integer
+          minimum: 0
+        equivalence_queries:
+          type: integer
+          minimum: 0
+        round_trips:
+          type: integer
+          minimum: 0
+        answers:
+          type: integer
+          description: The answers and examples that the model was checked against.
+          minimum: 0
+        disagreements:
+          type: integer
+          description: How many of those it gets wrong.
+          minimum: 0
+    Example:
+      type: object
+      description: A fact known beforehand or, without a value, a word worth asking about.
+      required:
+      - word
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        value:
+          oneOf:
+          - $ref: '#/components/schemas/Weight'
+          - type: 'null'
+      additionalProperties: false
+    ExchangeReply:
+      oneOf:
+      - type: object
+        title: MembershipReply
+        description: Answer these words.
+        required:
+        - words
+        - hypothesis_id
+        - type
+        properties:
+          words:
+            type: array
+            items:
+              $ref: '#/components/schemas/Word'
+          hypothesis_id:
+            type:
+            - string
+            - 'null'
+            description: The hypothesis that these words test, if they test one.
+          type:
+            type: string
+            enum:
+            - membership
+      - type: object
+        title: EquivalenceReply
+        description: Send a verdict. Every worker is shown this until one does.
+        required:
+        - hypothesis_id
+        - hypothesis
+        - type
+        properties:
+          hypothesis_id:
+            type: string
+          hypothesis:
+            $ref: '#/components/schemas/Model'
+          detail:
+            type:
+            - string
+            - 'null'
+            description: Why the same query is asked again.
+          type:
+            type: string
+            enum:
+            - equivalence
+      - type: object
+        title: WaitReply
+        description: Nothing to do yet. Ask again.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - wait
+      - type: object
+        title: DoneReply
+        description: The model is learned and stored.
+        required:
+        - model_id
+        - type
+        properties:
+          model_id:
+            type: string
+          type:
+            type: string
+            enum:
+            - done
+      - type: object
+        title: HaltedReply
+        description: Learning stopped without an accepted model.
+        required:
+        - code
+        - detail
+        - model_id
+        - type
+        properties:
+          code:
+            $ref: '#/components/schemas/StopReason'
+          detail:
+            type: string
+            description: What happened, the likely cause, and what to try.
+          model_id:
+            type:
+            - string
+            - 'null'
+            description: The best model so far.
+          type:
+            type: string
+            enum:
+            - halted
+      description: What the client should do next. By the time it is sent, the request's answers are on disk.
+    ExchangeRequest:
+      type: object
+      description: Hands in work and asks for more. Start with `{}`. A request is taken whole or not at all.
+      properties:
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Answer'
+          description: Any subset of the words handed out, in any order; or words that were never asked.
+        verdict:
+          oneOf:
+          - $ref: '#/components/schemas/Verdict'
+          - type: 'null'
+        limit:
+          type:
+          - integer
+          - 'null'
+          description: 'The most words to take. 0 takes none. Default: 1000.'
+          minimum: 0
+        worker:
+          type:
+          - string
+          - 'null'
+          description: |-
+            Workers with different names get different words. An exchange frees whatever the same
+            worker left unanswered.
+        wait_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'How long to wait for work before replying `wait`. Default: 20000.'
+          maximum: 600000
+          minimum: 0
+        lease_ms:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: 'How long the words stay with this worker. Default: 60000.'
+          maximum: 86400000
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - {}
+    Guard:
+      oneOf:
+      - type: object
+        title: TableGuard
+        description: Over a finite alphabet. A symbol left out weighs zero.
+        required:
+        - values
+        - type
+        properties:
+          values:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/Weight'
+            propertyNames:
+              type: string
+          type:
+            type: string
+            enum:
+            - table
+      - type: object
+        title: PolynomialGuard
+        description: Coefficients run from the lowest degree up.
+        required:
+        - coefficients
+        - type
+        properties:
+          coefficients:
+            type: array
+            items:
+              $ref: '#/components/schemas/Weight'
+          type:
+            type: string
+            enum:
+            - polynomial
+      - type: object
+        title: IntervalsGuard
+        description: One value for each interval, so one more than there are borders.
+        required:
+        - borders
+        - values
+        - type
+        properties:
+          borders:
+            type: array
+            items:
+              type: integer
+              format: int64
+          values:
+            type: array
+            items:
+              $ref: '#/components/schemas/Weight'
+          type:
+            type: string
+            enum:
+            - intervals
+      - type: object
+        title: PiecewiseGuard
+        description: The coefficients of one polynomial for each interval.
+        required:
+        - borders
+        - pieces
+        - type
+        properties:
+          borders:
+            type: array
+            items:
+              type: integer
+              format: int64
+          pieces:
+            type: array
+            items:
+              type: array
+              items:
+                $ref: '#/components/schemas/Weight'
+          type:
+            type: string
+            enum:
+            - piecewise
+      description: |-
+        A function from a symbol x to a weight. Borders increase strictly, and each is the first
+        symbol of the interval after it.
+    GuardClass:
+      type: string
+      enum:
+      - table
+      - polynomial
+      - intervals
+      - piecewise
+    GuardLearner:
+      type: object
+      description: The shape that all guards share, as far as it is known.
+      required:
+      - guards
+      - samples
+      - borders
+      properties:
+        guards:
+          $ref: '#/components/schemas/Guards'
+        samples:
+          $ref: '#/components/schemas/Word'
+          description: The symbols whose values determine the rest, written as one word, simplest first.
+        degree:
+          type:
+          - integer
+          - 'null'
+          description: The highest degree of any piece. Null for tables.
+          minimum: 0
+        borders:
+          type: array
+          items:
+            type: integer
+            format: int64
+    Guards:
+      type: object
+      description: The class of the guards. No degree or border is needed.
+      required:
+      - type
+      properties:
+        type:
+          $ref: '#/components/schemas/GuardClass'
+      additionalProperties: false
+    Hypothesis:
+      type: object
+      required:
+      - hypothesis_id
+      - hypothesis
+      - refuted
+      properties:
+        hypothesis_id:
+          type: string
+          description: A hash of the hypothesis, so it holds across a restart.
+        hypothesis:
+          $ref: '#/components/schemas/Model'
+        refuted:
+          type: boolean
+          description: A counterexample has been found since it was shown.
+    Kind:
+      type: string
+      description: The kind of model.
+      enum:
+      - swfa
+    Limits:
+      type: object
+      description: Learning halts with `limit_reached` before it would pass either.
+      properties:
+        max_states:
+          type:
+          - integer
+          - 'null'
+          description: 'Default: 128.'
+          minimum: 0
+        max_queries:
+          type:
+          - integer
+          - 'null'
+          description: 'Counts every answer but the examples. Default: 100000.'
+          minimum: 0
+      additionalProperties: false
+    Model:
+      type: object
+      description: |-
+        A symbolic weighted automaton. A word's value is the sum over all paths of the initial weight,
+        times each guard's value on its symbol, times the final weight.
+      required:
+      - kind
+      - alphabet
+      - weights
+      - initial
+      - final
+      - transitions
+      properties:
+        kind:
+          $ref: '#/components/schemas/Kind'
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        weights:
+          $ref: '#/components/schemas/Weights'
+        initial:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: One weight for each state. States are numbered from 0.
+        final:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: One weight for each state.
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Transition'
+          description: Two states without a transition have the zero guard; with several, the sum.
+      additionalProperties: false
+    ModelPage:
+      type: object
+      required:
+      - models
+      properties:
+        models:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModelSummary'
+          description: Newest first.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `after` for the next page. Null on the last.
+    ModelSummary:
+      type: object
+      required:
+      - id
+      - created_at
+      - kind
+      - states
+      - evidence
+      properties:
+        id:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+        kind:
+          $ref: '#/components/schemas/Kind'
+        states:
+          type: integer
+          minimum: 0
+        evidence:
+          $ref: '#/components/schemas/Evidence'
+    NewModel:
+      type: object
+      required:
+      - model
+      properties:
+        model:
+          $ref: '#/components/schemas/Model'
+        name:
+          type:
+          - string
+          - 'null'
+          description: A label for lists.
+      additionalProperties: false
+    ObservationTable:
+      type: object
+      description: The observation table. Its block is nonsingular, so the target needs this many states.
+      required:
+      - prefixes
+      - suffixes
+      - hankel
+      properties:
+        prefixes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+        suffixes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+        hankel:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Weight'
+          description: A row for each prefix, with its value before each suffix.
+    Phase:
+      type: string
+      description: |-
+        `computing`: the learner is at work. `asking`: it waits for answers. `testing`: it waits for
+        answers that test a hypothesis. `judging`: it waits for a verdict. `idle`: it is not in
+        memory, and resumes on the next request.
+      enum:
+      - computing
+      - asking
+      - testing
+      - judging
+      - idle
+      - ended
+    Problem:
+      type: object
+      description: A refusal. With a status below 500, nothing has changed.
+      required:
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        title:
+          type: string
+          description: The standard phrase for the status.
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        code:
+          $ref: '#/components/schemas/ProblemCode'
+        detail:
+          type: string
+          description: Names the cause, and quotes the offending field, value or id.
+        field:
+          type:
+          - string
+          - 'null'
+          description: The path to the offending value in the request.
+    ProblemCode:
+      type: string
+      description: Stable names for the kinds of error.
+      enum:
+      - bad_request
+      - malformed_json
+      - unauthorized
+      - foreign_host
+      - foreign_origin
+      - not_found
+      - no_hypothesis
+      - method_not_allowed
+      - contradiction
+      - too_large
+      - invalid_input
+      - false_counterexample
+      - internal
+      - database_unavailable
+    Progress:
+      type: object
+      required:
+      - states
+      - membership_queries
+      - equivalence_queries
+      - round_trips
+      properties:
+        states:
+          type: integer
+          description: The size of the observation table.
+          minimum: 0
+        membership_queries:
+          type: integer
+          description: The distinct words answered, apart from the examples.
+          minimum: 0
+        equivalence_queries:
+          type: integer
+          description: The verdicts that told the session something new.
+          minimum: 0
+        round_trips:
+          type: integer
+          description: The exchanges that told the session something new.
+          minimum: 0
+    Session:
+      type: object
+      required:
+      - id
+      - created_at
+      - status
+      - phase
+      - progress
+      - pending
+      - spec
+      properties:
+        id:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        status:
+          $ref: '#/components/schemas/Status'
+        phase:
+          $ref: '#/components/schemas/Phase'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        pending:
+          type: integer
+          description: The words of the current batch that still need an answer.
+          minimum: 0
+        spec:
+          $ref: '#/components/schemas/SessionSpec'
+          description: With every default filled in.
+        stop_reason:
+          oneOf:
+          - $ref: '#/components/schemas/StopReason'
+          - type: 'null'
+        detail:
+          type:
+          - string
+          - 'null'
+          description: Why the session halted, the likely cause, and what to try.
+        model_id:
+          type:
+          - string
+          - 'null'
+    SessionPage:
+      type: object
+      required:
+      - sessions
+      properties:
+        sessions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Session'
+          description: Newest first.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `after` for the next page. Null on the last.
+    SessionSpec:
+      type: object
+      description: What to learn. Only `kind` and `alphabet` are required.
+      required:
+      - kind
+      - alphabet
+      properties:
+        kind:
+          $ref: '#/components/schemas/Kind'
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        name:
+          type:
+          - string
+          - 'null'
+          description: A label to find the session by. Its model inherits it.
+        teacher:
+          oneOf:
+          - $ref: '#/components/schemas/Teacher'
+            description: 'Default: `membership`.'
+          - type: 'null'
+        weights:
+          oneOf:
+          - $ref: '#/components/schemas/Weights'
+            description: 'Default: `rational`.'
+          - type: 'null'
+        guards:
+          oneOf:
+          - $ref: '#/components/schemas/Guards'
+            description: 'Default: `table` on a finite alphabet, otherwise `piecewise`.'
+          - type: 'null'
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Example'
+          description: 'Not repeated when a session is read: those with a value are its first answers.'
+        effort:
+          oneOf:
+          - $ref: '#/components/schemas/Effort'
+            description: 'Default: `standard`.'
+          - type: 'null'
+        limits:
+          oneOf:
+          - $ref: '#/components/schemas/Limits'
+          - type: 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Makes the service's random choices repeatable. One is drawn if it is left out.
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - alphabet:
+          max: 255
+          min: 0
+          type: integer
+        kind: swfa
+    SocketError:
+      allOf:
+      - $ref: '#/components/schemas/Problem'
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - error
+      description: A refusal over a WebSocket. The socket stays open.
+    SocketReply:
+      oneOf:
+      - $ref: '#/components/schemas/ExchangeReply'
+      - $ref: '#/components/schemas/SocketError'
+      description: What the service sends over a WebSocket, one for each message that it receives.
+    Status:
+      type: string
+      enum:
+      - running
+      - done
+      - halted
+    StopReason:
+      type: string
+      description: Why learning stopped. `not_learned` marks a model that no session made.
+      enum:
+      - teacher_confirmed
+      - tests_passed
+      - limit_reached
+      - contradiction
+      - cancelled
+      - not_learned
+    StoredModel:
+      allOf:
+      - type: object
+        required:
+        - id
+        - created_at
+        - kind
+        - states
+        - evidence
+        properties:
+          id:
+            type: string
+          name:
+            type:
+            - string
+            - 'null'
+          created_at:
+            type: string
+            format: date-time
+          kind:
+            $ref: '#/components/schemas/Kind'
+          states:
+            type: integer
+            minimum: 0
+          evidence:
+            $ref: '#/components/schemas/Evidence'
+      - type: object
+        required:
+        - model
+        properties:
+          model:
+            $ref: '#/components/schemas/Model'
+    Teacher:
+      type: string
+      description: |-
+        `membership`: a black box; the service tests its own hypotheses.
+        `full`: the client also answers equivalence queries.
+      enum:
+      - membership
+      - full
+    Transition:
+      type: object
+      required:
+      - from
+      - to
+      - guard
+      properties:
+        from:
+          type: integer
+          minimum: 0
+        to:
+          type: integer
+          minimum: 0
+        guard:
+          $ref: '#/components/schemas/Guard'
+      additionalProperties: false
+    Values:
+      type: object
+      required:
+      - values
+      properties:
+        values:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: In the order of the words.
+    Verdict:
+      type: object
+      description: The answer to an equivalence query.
+      required:
+      - hypothesis_id
+      - equivalent
+      properties:
+        hypothesis_id:
+          type: string
+        equivalent:
+          type: boolean
+        counterexample:
+          oneOf:
+          - $ref: '#/components/schemas/Word'
+            description: A word on which the hypothesis is wrong. Required unless `equivalent` is true.
+          - type: 'null'
+      additionalProperties: false
+    Verification:
+      type: string
+      description: |-
+        `confirmed`: the teacher said that it is right. `tested`: it passed every test of its effort,
+        which is no proof. `unverified`: neither.
+      enum:
+      - confirmed
+      - tested
+      - unverified
+    Weight:
+      anyOf:
+      - type: string
+      - type: number
+      description: An exact weight is written as a string such as "-3/4", and read from that, "0.75" or "1e-3". An answer may also be a JSON number, which is read exactly as written. Elsewhere a JSON number must be an integer of at most 64 bits.
+    Weights:
+      oneOf:
+      - type: object
+        title: RationalWeights
+        description: Exact fractions.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - rational
+      - type: object
+        title: ModularWeights
+        description: The integers modulo a prime below 2^64. Any number given stands for its residue.
+        required:
+        - modulus
+        - type
+        properties:
+          modulus:
+            type: integer
+            format: int64
+            minimum: 0
+          type:
+            type: string
+            enum:
+            - modular
+      description: What the values of words are.
+    Word:
+      anyOf:
+      - type: string
+      - type: array
+        items: {}
+      description: 'A string over a text alphabet. Otherwise an array of symbols: names or integers.'
+    Words:
+      type: object
+      required:
+      - words
+      properties:
+        words:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+      additionalProperties: false
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+security:
+- {}
+- token: []
+tags:
+- name: sessions
+  description: Start a session, and answer its queries
+- name: inspection
+  description: Look inside a session, with no side effects
+- name: models
+  description: Stored models
+- name: service
+  description: The service itself

@@ -1,0 +1,16 @@
+//! The library through its public interface. Property tests are seeded, so every run is the same.
+
+mod algebra;
+mod black_boxes;
+#[path = "../common/mod.rs"]
+mod common;
+mod evaluation;
+mod formats;
+mod halting;
+mod learning;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn cases(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
