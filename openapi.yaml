@@ -933,7 +933,9 @@ components:
           type:
           - integer
           - 'null'
-          description: 'Counts every answer but the examples. Default: 100000.'
+          description: |-
+            Counts every answer but the examples. Default: 100000, which drops to 10000 while the
+            answers look like rounded floating-point numbers.
           minimum: 0
       additionalProperties: false
     Model:

@@ -20,7 +20,7 @@ pub fn explain<'a>(
         Stop::Limit(limit) => {
             let (event, cause, advice) = describe(*limit, limits);
             let was_cut_short =
-                *limit == Limit::Queries && limits.max_queries < Limits::default().max_queries / 10;
+                *limit == Limit::Queries && limits.max_queries < Limits::default().max_queries;
             let guess =
                 floats(answers.clone()).or_else(|| bounded(answers).filter(|_| !was_cut_short));
             let guess = guess.filter(|_| !modular);
@@ -70,21 +70,23 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
     }
 }
 
-/// A double prints with 17 significant digits at most, and mostly needs 15 or more.
 fn floats<'a>(answers: impl Iterator<Item = &'a Rational>) -> Option<String> {
-    let mut rounded = None;
+    let cause = "the answers are floating-point numbers, and their rounding errors are not linear. \
+        Compute with exact fractions or integers, and send those";
+    look_rounded(answers).then(|| cause.into())
+}
+
+/// A double prints with 17 significant digits at most, and mostly needs 15 or more.
+pub fn look_rounded<'a>(answers: impl Iterator<Item = &'a Rational>) -> bool {
+    let mut is_rounded = false;
     for answer in answers.take(1000) {
-        match (significant_digits(answer)?, significant_bits(answer)) {
-            (15..=17, _) | (_, Some(50..=53)) if !answer.is_integer() => rounded = Some(answer),
-            (..=17, _) | (_, Some(..=53)) => {}
-            _ => return None,
+        match (significant_digits(answer), significant_bits(answer)) {
+            (Some(15..=17), _) | (_, Some(50..=53)) if !answer.is_integer() => is_rounded = true,
+            (Some(..=17), _) | (_, Some(..=53)) => {}
+            _ => return false,
         }
     }
-    rounded.map(|_| {
-        "the answers are floating-point numbers, and their rounding errors are not linear. \
-         Compute with exact fractions or integers, and send those"
-            .into()
-    })
+    is_rounded
 }
 
 /// `None` unless the number is a decimal of moderate length.

@@ -18,7 +18,8 @@ pub struct Oracle<'a, T: Teacher> {
     facts: IndexMap<Word, T::Value, RandomState>,
     seen: Vec<FactId>,
     is_seen: Vec<bool>,
-    max_facts: usize,
+    given: usize,
+    pub max_queries: usize,
 }
 
 impl<'a, T: Teacher> Oracle<'a, T> {
@@ -28,7 +29,8 @@ impl<'a, T: Teacher> Oracle<'a, T> {
             facts: IndexMap::default(),
             seen: Vec::new(),
             is_seen: Vec::new(),
-            max_facts: settings.limits.max_queries.saturating_add(settings.given_facts),
+            given: settings.given_facts,
+            max_queries: settings.limits.max_queries,
         }
     }
 
@@ -93,11 +95,10 @@ impl<'a, T: Teacher> Oracle<'a, T> {
     }
 
     pub fn queries_left(&self) -> usize {
-        self.max_facts.saturating_sub(self.facts.len())
+        self.max_queries.saturating_sub(self.queries())
     }
 
-    /// Lowers the limit so that at most `queries` more are asked.
-    pub fn allow_only(&mut self, queries: usize) {
-        self.max_facts = self.max_facts.min(self.facts.len() + queries);
+    pub fn queries(&self) -> usize {
+        self.facts.len().saturating_sub(self.given)
     }
 }

@@ -51,12 +51,14 @@ fn a_checksum_halts_early_and_is_named() {
 }
 
 #[test]
-fn floats_are_named() {
+fn floats_halt_early_and_are_named() {
     let average = |word: &[i64]| {
         fraction(&word.iter().fold(0.0, |mean, &x| 0.9 * mean + 0.1 * x as f64).to_string())
     };
-    let limits = Limits { max_states: 12, ..Limits::default() };
-    let (_, detail, ..) = halt(Alphabet::Integer { min: 0, max: 3 }, limits, average);
+    let (_, detail, _, queries) =
+        halt(Alphabet::Integer { min: -500, max: 500 }, Limits::default(), average);
+    assert!(queries <= 10_000, "{queries} queries");
+
     assert!(detail.contains("floating-point"), "{detail}");
 }
 

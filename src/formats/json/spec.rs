@@ -64,7 +64,8 @@ enum ClassJson {
 pub struct LimitsJson {
     /// Default: 128.
     pub max_states: Option<usize>,
-    /// Counts every answer but the examples. Default: 100000.
+    /// Counts every answer but the examples. Default: 100000, which drops to 10000 while the
+    /// answers look like rounded floating-point numbers.
     pub max_queries: Option<usize>,
 }
 

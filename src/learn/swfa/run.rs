@@ -8,12 +8,15 @@ use super::learner::{Hypothesis, Learner};
 use super::series::Target;
 use crate::algebra::{ExactField, LiftBudget, Rational, random_stream};
 use crate::automata::{Evaluator, Word};
-use crate::learn::diagnosis::explain;
+use crate::learn::diagnosis::{explain, look_rounded};
 use crate::learn::oracle::Oracle;
-use crate::learn::{Event, GuardLearner, Limit, Outcome, Settings, Stop, Tally, Teacher};
+use crate::learn::{Event, GuardLearner, Limit, Limits, Outcome, Settings, Stop, Tally, Teacher};
 
 /// A random prime of 64 bits is unlucky about once in 2⁵⁰ tries.
 const PRIMES_TO_TRY: usize = 3;
+
+/// The default limit while the answers look like floats, which no exact automaton will fit.
+const QUERIES_ON_FLOATS: usize = 10_000;
 
 /// The most queries spent after the state limit on a model of exactly that many states.
 const SALVAGE_QUERIES: usize = 1000;
@@ -112,6 +115,11 @@ where
 
     async fn correct(&mut self, candidate: &Candidate<L>, word: &Word) -> Result<(), Stop> {
         self.target.oracle.teacher.notify(Event::Refuted);
+        let (oracle, limit) = (&mut self.target.oracle, self.settings.limits.max_queries);
+        if limit == Limits::default().max_queries {
+            oracle.max_queries =
+                if look_rounded(oracle.values()) { QUERIES_ON_FLOATS } else { limit };
+        }
         let word = shrink(&mut self.target, candidate, word.clone()).await?;
         self.learner.correct(&mut self.target, &candidate.modular, &word, (0, 0)).await?;
         self.report();
@@ -160,7 +168,8 @@ where
             self.kept = Default::default();
         }
         if stop == Stop::Limit(Limit::States) {
-            self.target.oracle.allow_only(SALVAGE_QUERIES);
+            let oracle = &mut self.target.oracle;
+            oracle.max_queries = oracle.max_queries.min(oracle.queries() + SALVAGE_QUERIES);
             // Too dear a model leaves the earlier ones.
             let _ = self.keep_untested().await;
         }
@@ -175,7 +184,8 @@ where
         });
         let best = scored.min_by_key(|&(_, _, disagreements)| disagreements);
         let (model, tests, disagreements) = best.unwrap_or_default();
-        let halt = explain(stop, self.settings.limits, is_modular, target.oracle.values());
+        let limits = Limits { max_queries: target.oracle.max_queries, ..self.settings.limits };
+        let halt = explain(stop, limits, is_modular, target.oracle.values());
         Outcome { model, halt: Some(halt), tests, facts, disagreements }
     }
 }
