@@ -131,11 +131,75 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-  /v1/models/{id}/evaluate:
+  /v1/models/{id}/combine:
     post:
       tags:
       - models
+      summary: Store a sum, product, multiple or star
+      operationId: combine
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Combine'
+        required: true
+      responses:
+        '201':
+          description: The result
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredModel'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/equivalence:
+    post:
+      tags:
+      - teaching
+      summary: Compare with a hypothesis
+      description: Answers an equivalence query. It needs rational or modular weights.
+      operationId: equivalence
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EquivalenceQuery'
+        required: true
+      responses:
+        '200':
+          description: The verdict
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Equivalence'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/evaluate:
+    post:
+      tags:
+      - teaching
       summary: Compute the values of words
+      description: Answers the `words` of a membership query.
       operationId: evaluate
       parameters:
       - name: id
@@ -156,6 +220,78 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Values'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/export:
+    get:
+      tags:
+      - models
+      summary: Write a model in another format
+      operationId: export
+      parameters:
+      - name: format
+        in: query
+        description: 'Default: `json`.'
+        required: false
+        schema:
+          $ref: '#/components/schemas/Format'
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The text itself
+          content:
+            text/plain:
+              schema:
+                type: string
+            text/vnd.graphviz:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/minimize:
+    post:
+      tags:
+      - models
+      summary: Store the equivalent model with the fewest states
+      description: It needs rational or modular weights, and inherits the evidence.
+      operationId: minimize
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Minimize'
+        required: true
+      responses:
+        '201':
+          description: The minimal model
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredModel'
         default:
           description: A refusal or a failure
           content:
@@ -485,6 +621,12 @@ paths:
           $ref: '#/components/schemas/SocketReply'
 components:
   schemas:
+    Algorithm:
+      type: string
+      description: '`thesis` is the reference: Algorithms 2 to 5 of Suzuki''s thesis, which need far more queries.'
+      enum:
+      - default
+      - thesis
     Alphabet:
       oneOf:
       - type: object
@@ -533,6 +675,19 @@ components:
             type: string
             enum:
             - text
+      - type: object
+        title: WordAlphabet
+        description: A word is an array of words over the alphabet `of`, and the guards are automata.
+        required:
+        - of
+        - type
+        properties:
+          of:
+            type: object
+          type:
+            type: string
+            enum:
+            - word
       description: The symbols that words are made of.
     Answer:
       type: object
@@ -564,6 +719,29 @@ components:
           - string
           - 'null'
           description: Pass it as `after` for the next page. Null on the last.
+    Combine:
+      type: object
+      required:
+      - operation
+      properties:
+        operation:
+          $ref: '#/components/schemas/Operation'
+        other:
+          type:
+          - string
+          - 'null'
+          description: The id of the second model, for `sum`, `product` and `hadamard`.
+        scalar:
+          oneOf:
+          - $ref: '#/components/schemas/Weight'
+            description: For `scale`.
+          - type: 'null'
+        name:
+          type:
+          - string
+          - 'null'
+          description: A label for the result.
+      additionalProperties: false
     Effort:
       type: string
       description: How long a black box is tested before its model is accepted.
@@ -571,6 +749,27 @@ components:
       - quick
       - standard
       - thorough
+    Equivalence:
+      type: object
+      description: With a `hypothesis_id` added, this is a session's verdict.
+      required:
+      - equivalent
+      properties:
+        equivalent:
+          type: boolean
+        counterexample:
+          oneOf:
+          - $ref: '#/components/schemas/Word'
+            description: A shortest word on which the two differ.
+          - type: 'null'
+    EquivalenceQuery:
+      type: object
+      required:
+      - hypothesis
+      properties:
+        hypothesis:
+          $ref: '#/components/schemas/Model'
+      additionalProperties: false
     Evidence:
       type: object
       description: How far a model can be trusted, as of the moment when it was stored.
@@ -778,6 +977,17 @@ components:
       additionalProperties: false
       examples:
       - {}
+    Format:
+      type: string
+      enum:
+      - json
+      - text
+      - expression
+      - dot
+      - svg
+      - att
+      - att-rounded
+      - att-symbols
     Guard:
       oneOf:
       - type: object
@@ -856,6 +1066,19 @@ components:
             type: string
             enum:
             - piecewise
+      - type: object
+        title: SwfaGuard
+        description: 'Over a word alphabet: a model over its inner alphabet, with the same weights.'
+        required:
+        - model
+        - type
+        properties:
+          model:
+            type: object
+          type:
+            type: string
+            enum:
+            - swfa
       description: |-
         A function from a symbol x to a weight. Borders increase strictly, and each is the first
         symbol of the interval after it.
@@ -866,6 +1089,7 @@ components:
       - polynomial
       - intervals
       - piecewise
+      - swfa
     GuardLearner:
       type: object
       description: The shape that all guards share, as far as it is known.
@@ -937,6 +1161,15 @@ components:
             Counts every answer but the examples. Default: 100000, which drops to 10000 while the
             answers look like rounded floating-point numbers.
           minimum: 0
+      additionalProperties: false
+    Minimize:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: A label for the result.
       additionalProperties: false
     Model:
       type: object
@@ -1015,11 +1248,31 @@ components:
           $ref: '#/components/schemas/Evidence'
     NewModel:
       type: object
-      required:
-      - model
+      description: A model to store, given as exactly one of `model`, `expression` and `att`.
       properties:
         model:
-          $ref: '#/components/schemas/Model'
+          oneOf:
+          - $ref: '#/components/schemas/Model'
+          - type: 'null'
+        expression:
+          type:
+          - string
+          - 'null'
+          description: A rational expression, such as `.* [x^2] .*`. It needs `alphabet`.
+        att:
+          type:
+          - string
+          - 'null'
+          description: AT&T text, as OpenFst prints it. It needs `weights`.
+        alphabet:
+          oneOf:
+          - $ref: '#/components/schemas/Alphabet'
+          - type: 'null'
+        weights:
+          oneOf:
+          - $ref: '#/components/schemas/Weights'
+            description: 'Default for an expression: rational.'
+          - type: 'null'
         name:
           type:
           - string
@@ -1049,6 +1302,15 @@ components:
             items:
               $ref: '#/components/schemas/Weight'
           description: A row for each prefix, with its value before each suffix.
+    Operation:
+      type: string
+      description: '`product` is the Cauchy product, and `hadamard` the product word by word.'
+      enum:
+      - sum
+      - product
+      - hadamard
+      - scale
+      - star
     Phase:
       type: string
       description: |-
@@ -1192,12 +1454,14 @@ components:
       description: What to learn. Only `kind` and `alphabet` are required.
       required:
       - kind
-      - alphabet
       properties:
         kind:
           $ref: '#/components/schemas/Kind'
         alphabet:
-          $ref: '#/components/schemas/Alphabet'
+          oneOf:
+          - $ref: '#/components/schemas/Alphabet'
+            description: Required, unless it comes from `teacher_model`.
+          - type: 'null'
         name:
           type:
           - string
@@ -1206,17 +1470,26 @@ components:
         teacher:
           oneOf:
           - $ref: '#/components/schemas/Teacher'
-            description: 'Default: `membership`.'
+            description: 'Default: `membership`, or `full` with a `teacher_model`.'
+          - type: 'null'
+        teacher_model:
+          type:
+          - string
+          - 'null'
+          description: The id of a stored model that answers every query, so that the session runs by itself.
+        algorithm:
+          oneOf:
+          - $ref: '#/components/schemas/Algorithm'
           - type: 'null'
         weights:
           oneOf:
           - $ref: '#/components/schemas/Weights'
-            description: 'Default: `rational`.'
+            description: 'Rational or modular. Default: the teacher model''s, or else rational.'
           - type: 'null'
         guards:
           oneOf:
           - $ref: '#/components/schemas/Guards'
-            description: 'Default: `table` on a finite alphabet, otherwise `piecewise`.'
+            description: 'Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.'
           - type: 'null'
         examples:
           type: array
@@ -1277,6 +1550,7 @@ components:
       - tests_passed
       - limit_reached
       - contradiction
+      - teacher_failed
       - cancelled
       - not_learned
     StoredModel:
@@ -1375,7 +1649,8 @@ components:
       anyOf:
       - type: string
       - type: number
-      description: An exact weight is written as a string such as "-3/4", and read from that, "0.75" or "1e-3". An answer may also be a JSON number, which is read exactly as written. Elsewhere a JSON number must be an integer of at most 64 bits.
+      - type: boolean
+      description: An exact weight is written as a string such as "-3/4", and read from that, "0.75" or "1e-3". An answer may also be a JSON number, which is read exactly as written. Elsewhere a JSON number must be an integer of at most 64 bits. A real weight is a number, and a boolean one true or false.
     Weights:
       oneOf:
       - type: object
@@ -1403,13 +1678,53 @@ components:
             type: string
             enum:
             - modular
+      - type: object
+        title: BooleanWeights
+        description: 'Or and and: a symbolic automaton. Not for sessions.'
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - boolean
+      - type: object
+        title: NaturalWeights
+        description: 0, 1, 2, … Not for sessions.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - natural
+      - type: object
+        title: TropicalWeights
+        description: Minimum and plus on exact fractions, with "inf" as the zero. Not for sessions.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - tropical
+      - type: object
+        title: RealWeights
+        description: Double-precision floats. Not for sessions.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - real
       description: What the values of words are.
     Word:
       anyOf:
       - type: string
       - type: array
         items: {}
-      description: 'A string over a text alphabet. Otherwise an array of symbols: names or integers.'
+      description: 'A string over a text alphabet. Otherwise an array of symbols: names, integers or words.'
     Words:
       type: object
       required:
@@ -1434,5 +1749,7 @@ tags:
   description: Look inside a session, with no side effects
 - name: models
   description: Stored models
+- name: teaching
+  description: A stored model answers queries
 - name: service
   description: The service itself

@@ -3,26 +3,29 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
+mod counting;
 #[path = "../tests/common/server.rs"]
 mod server;
 
 use std::io::{BufRead, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use common::{Recipe, SHORT, difference, random_word, reduced, seeded};
+use common::{Recipe, SHORT, random_word, seeded};
+use counting::Counting;
 use serde_json::{Value, json};
 use server::{Server, Tutor, swfa, to_json};
-use swfa::algebra::{Rational, Rationals};
-use swfa::automata::{GuardClass, Swfa, Word};
+use swfa::algebra::Rationals;
+use swfa::automata::{Combination, GuardClass, Model, Swfa, Word};
+use swfa::formats::Format;
 use swfa::formats::json::WordJson;
-use swfa::learn::{BuiltIn, Settings, Stop, Teacher, Verdict, block_on, learn_swfa};
+use swfa::learn::Algorithm;
 
 fn main() {
     let numbers: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     if std::env::args().any(|argument| argument == "--black-box") {
         return black_box(&target(numbers[0] as usize, numbers[1]));
     }
-    let seed = numbers.first().copied().unwrap_or_else(|| rand::random::<u32>().into());
+    let seed = counting::seed();
     println!(
         "Seed {seed}\n\n| states | interface | MQ | floor | EQ | round trips | CPU s | peak MB |\n|---|---|---|---|---|---|---|---|"
     );
@@ -38,6 +41,7 @@ fn main() {
     }
     exchanges();
     evaluation(seed);
+    operations(seed);
 }
 
 fn target(states: usize, seed: u64) -> Swfa<Rationals> {
@@ -48,53 +52,15 @@ fn floor(states: usize) -> usize {
     2 * states * states + 2 * states
 }
 
-struct Counting {
-    target: Swfa<Rationals>,
-    queries: usize,
-    verdicts: usize,
-    batches: usize,
-    teaching: Duration,
-}
-
-impl Teacher for Counting {
-    type Value = Rational;
-    type Model = Swfa<Rationals>;
-
-    async fn answer(&mut self, words: &[Word]) -> Result<Vec<Rational>, Stop> {
-        let started = Instant::now();
-        let values = self.target.values(words).unwrap();
-        (self.queries, self.batches) = (self.queries + words.len(), self.batches + 1);
-        self.teaching += started.elapsed();
-        Ok(values)
-    }
-
-    async fn judge(&mut self, hypothesis: &Self::Model, _: Option<&Word>) -> Result<Verdict, Stop> {
-        let started = Instant::now();
-        let word = difference(&reduced(&self.target), &reduced(hypothesis));
-        self.verdicts += 1;
-        self.teaching += started.elapsed();
-        Ok(word.map_or(Verdict::Equivalent, Verdict::Counterexample))
-    }
-}
-
 fn in_library(target: Swfa<Rationals>) {
-    let (states, settings) = (target.states(), Settings { effort: None, ..Settings::new(SHORT) });
-    let mut teacher =
-        Counting { target, queries: 0, verdicts: 0, batches: 0, teaching: Duration::ZERO };
-    let started = Instant::now();
-    let outcome = block_on(learn_swfa(
-        Rationals,
-        BuiltIn::new(GuardClass::Polynomial, &settings),
-        &settings,
-        &mut teacher,
-    ));
-    let seconds = (started.elapsed() - teacher.teaching).as_secs_f64();
-    assert_eq!(outcome.halt, None);
-    let Counting { queries, verdicts, batches, .. } = teacher;
+    let states = target.states();
+    let (Counting { queries, verdicts, batches, learning, .. }, _) =
+        Counting::teach(target, GuardClass::Polynomial, Algorithm::Default, 1);
     println!(
-        "| {states} | library | {queries} | {} | {verdicts} | {} | {seconds:.3} | |",
+        "| {states} | library | {queries} | {} | {verdicts} | {} | {:.3} | |",
         floor(states),
-        batches + verdicts
+        batches + verdicts,
+        learning.as_secs_f64()
     );
 }
 
@@ -220,6 +186,64 @@ fn evaluation(seed: u64) {
         assert_eq!(response.ok()["values"][count - 1], Value::from(values[count - 1].to_string()));
         println!(
             "| evaluate {count} words on {states} states | library {library:.2} s, REST {rest:.2} s |"
+        );
+    }
+}
+
+fn operations(seed: u64) {
+    let (server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
+    for states in [5, 30] {
+        let model = Model::from(target(states, seed));
+        let twice = model.combine(Combination::Sum, &model).unwrap();
+        let [path, twice_path] = [("a", &model), ("b", &twice)].map(|(file, model)| {
+            std::fs::write(folder.path().join(file), to_json(model.clone()).to_string()).unwrap();
+            server.store(&to_json(model.clone()))
+        });
+        let report = |job: &str,
+                      library: &dyn Fn(),
+                      rest: &dyn Fn() -> server::Response,
+                      arguments: &[&str]| {
+            let milliseconds = |work: &dyn Fn()| {
+                let started = Instant::now();
+                work();
+                started.elapsed().as_secs_f64() * 1e3
+            };
+            let command = || {
+                assert!(
+                    swfa().current_dir(&folder).args(arguments).output().unwrap().status.success()
+                )
+            };
+            let [library, rest, command] =
+                [library, &|| assert!(rest().status < 300), &command].map(milliseconds);
+            println!(
+                "| {job}, {states} states | library {library:.1} ms, REST {rest:.1} ms, command {command:.1} ms |"
+            );
+        };
+        let product = json!({"operation": "product", "other": path.rsplit('/').next()});
+        let hypothesis = json!({"hypothesis": to_json(model.clone())}).to_string();
+        report(
+            "Cauchy product",
+            &|| drop(model.combine(Combination::Product, &model).unwrap()),
+            &|| server.post(&format!("{path}/combine"), &product),
+            &["combine", "product", "a", "a"],
+        );
+        report(
+            "minimize a + a",
+            &|| drop(twice.minimized().unwrap()),
+            &|| server.post(&format!("{twice_path}/minimize"), "{}"),
+            &["minimize", "b"],
+        );
+        report(
+            "equivalence",
+            &|| drop(model.difference(&model).unwrap()),
+            &|| server.post(&format!("{path}/equivalence"), &hypothesis),
+            &["equiv", "a", "a"],
+        );
+        report(
+            "export as DOT",
+            &|| drop(Format::Dot.write(&model).unwrap()),
+            &|| server.get(&format!("{path}/export?format=dot")),
+            &["export", "a", "-f", "dot"],
         );
     }
 }

@@ -69,6 +69,12 @@ impl Interpolant {
         self.scaled_error(self.field.integer(x), y) == 0
     }
 
+    pub fn agrees_with(&self, other: &Self, x: i64) -> bool {
+        let (field, x) = (self.field, self.field.integer(x));
+        field.mul(&self.scaled_error(x, 0), &other.scale)
+            == field.mul(&other.scaled_error(x, 0), &self.scale)
+    }
+
     /// Adds a point. Returns false, and changes nothing, if no allowed polynomial has it too.
     pub fn push(&mut self, x: i64, y: u64) -> bool {
         let (field, x) = (self.field, self.field.integer(x));

@@ -3,19 +3,23 @@
 //! Elimination never runs on rationals. It runs modulo word-size primes ([`PrimeField`]),
 //! and [`ExactField::lift`] recovers the rational result from those images.
 
+mod echelon;
 mod interpolation;
 mod lift;
 mod matrix;
 mod prime_field;
 mod rational;
 mod semiring;
+mod semirings;
 
+pub use echelon::Echelon;
 pub use interpolation::{Interpolant, interpolate, polynomial_value};
 pub use lift::LiftBudget;
 pub use matrix::Matrix;
 pub use prime_field::PrimeField;
 pub use rational::{MAX_DIGITS, NumberError, Rational, Rationals};
 pub use semiring::{ExactField, Field, Integers, Semiring};
+pub use semirings::{Booleans, Naturals, Reals, Tropical};
 
 /// The seeded generator behind every random choice. Its output is the same on every platform.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;

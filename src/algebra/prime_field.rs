@@ -107,6 +107,11 @@ impl Semiring for PrimeField {
         *sum = self.narrow(u128::from(*a) * u128::from(*b) + u128::from(*sum));
     }
 
+    fn bits(&self, weight: &u64) -> usize {
+        let nearest = (*weight).min(self.neg(weight));
+        (u64::BITS - nearest.leading_zeros()) as usize
+    }
+
     /// Sums in 192 bits and reduces once.
     fn dot(&self, a: &[u64], b: &[u64]) -> u64 {
         let (mut sum, mut carries) = (0u128, 0u64);
@@ -148,10 +153,5 @@ impl ExactField for PrimeField {
         mut image: impl FnMut(PrimeField) -> Result<Option<Vec<u64>>, E>,
     ) -> Result<Option<Vec<u64>>, E> {
         image(*self)
-    }
-
-    fn bits(&self, weight: &u64) -> usize {
-        let nearest = (*weight).min(self.neg(weight));
-        (u64::BITS - nearest.leading_zeros()) as usize
     }
 }

@@ -200,6 +200,11 @@ impl Semiring for Rationals {
         weight.numerator().is_zero()
     }
 
+    fn bits(&self, weight: &Rational) -> usize {
+        let below = if weight.is_integer() { 0 } else { weight.denominator().bit_len() };
+        weight.numerator().bit_len() + below
+    }
+
     fn fits(&self, weight: &Rational) -> bool {
         Integers.fits(weight.numerator()) && Integers.fits(weight.denominator())
     }
@@ -234,10 +239,5 @@ impl ExactField for Rationals {
         image: impl FnMut(PrimeField) -> Result<Option<Vec<u64>>, E>,
     ) -> Result<Option<Vec<Rational>>, E> {
         lift::rationals(budget, random, image)
-    }
-
-    fn bits(&self, weight: &Rational) -> usize {
-        let below = if weight.is_integer() { 0 } else { weight.denominator().bit_len() };
-        weight.numerator().bit_len() + below
     }
 }

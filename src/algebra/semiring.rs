@@ -20,6 +20,16 @@ pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// The weight that stands for the symbol `x` in a polynomial guard.
     fn integer(&self, x: i64) -> Self::Weight;
 
+    /// Whether a polynomial guard may be applied to `x`. If so, also to every larger symbol.
+    fn has_integer(&self, _x: i64) -> bool {
+        true
+    }
+
+    /// The length of a weight as a reader sees it, in bits.
+    fn bits(&self, _weight: &Self::Weight) -> usize {
+        1
+    }
+
     fn is_zero(&self, weight: &Self::Weight) -> bool {
         *weight == self.zero()
     }
@@ -75,9 +85,6 @@ pub trait ExactField: Field {
         random: &mut Random,
         image: impl FnMut(PrimeField) -> Result<Option<Vec<u64>>, E>,
     ) -> Result<Option<Vec<Self::Weight>>, E>;
-
-    /// The length of a weight as a reader sees it, in bits.
-    fn bits(&self, weight: &Self::Weight) -> usize;
 }
 
 /// The ring in which rational models are evaluated, over a common denominator.

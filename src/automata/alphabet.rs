@@ -1,13 +1,14 @@
 //! The sets that symbols come from.
 
+use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{GuardClass, Span};
+use super::{GuardClass, OperationError, Span, Symbol, Word};
 
 /// The symbols that words are made of.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Alphabet {
     /// At least one name. A symbol is a position in this set.
     Finite(Arc<IndexSet<String>>),
@@ -15,6 +16,8 @@ pub enum Alphabet {
     Integer { min: i64, max: i64 },
     /// All Unicode scalar values.
     Text,
+    /// Each symbol is a whole word over another alphabet, and each guard an automaton.
+    Word(Arc<Alphabet>),
 }
 
 impl Alphabet {
@@ -22,13 +25,30 @@ impl Alphabet {
         Self::Finite(Arc::new(names.into_iter().map(Into::into).collect()))
     }
 
+    pub fn words_of(inner: Self) -> Self {
+        Self::Word(Arc::new(inner))
+    }
+
     /// All symbols, as numbers.
+    ///
+    /// # Panics
+    /// If the symbols are words.
     pub fn span(&self) -> Span {
         match self {
             Self::Finite(names) => Span::integers(0, names.len() as i64 - 1),
             Self::Integer { min, max } => Span::integers(*min, *max),
             Self::Text => Span::TEXT,
+            Self::Word(_) => panic!("words are not numbers"),
         }
+    }
+
+    /// The first `count` symbols, or all that there are, simplest first.
+    pub fn simplest(&self, count: usize) -> Vec<Symbol> {
+        let Self::Word(inner) = self else {
+            return self.span().simplest().take(count).map(Symbol::from).collect();
+        };
+        let singles = inner.simplest(count).into_iter().map(|x| Word::from_iter([x]));
+        [Word::default()].into_iter().chain(singles).take(count).map(Symbol::from).collect()
     }
 
     /// # Panics
@@ -44,6 +64,20 @@ impl Alphabet {
         names.get_index_of(name).map(|position| position as i64)
     }
 
+    /// Refuses an alphabet with other symbols. A finite one may list the same in another order.
+    pub fn check_symbols_of(&self, other: &Self) -> Result<(), OperationError> {
+        let differ = || OperationError::AlphabetsDiffer(other.to_string(), self.to_string());
+        self.has_symbols_of(other).then_some(()).ok_or_else(differ)
+    }
+
+    fn has_symbols_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Finite(a), Self::Finite(b)) => a == b,
+            (Self::Word(a), Self::Word(b)) => a.has_symbols_of(b),
+            _ => self == other,
+        }
+    }
+
     /// The guard classes that mean something here. The first is the default.
     pub fn guard_classes(&self) -> &'static [GuardClass] {
         match self {
@@ -51,14 +85,46 @@ impl Alphabet {
             Self::Integer { .. } | Self::Text => {
                 &[GuardClass::Piecewise, GuardClass::Polynomial, GuardClass::Intervals]
             }
+            Self::Word(_) => &[GuardClass::Swfa],
         }
     }
+}
 
-    pub fn type_name(&self) -> &'static str {
+/// Equal alphabets give every symbol the same meaning, so the order of names counts.
+impl PartialEq for Alphabet {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Finite(a), Self::Finite(b)) => Arc::ptr_eq(a, b) || a.as_slice() == b.as_slice(),
+            (Self::Integer { .. }, Self::Integer { .. }) => self.span() == other.span(),
+            (Self::Text, Self::Text) => true,
+            (Self::Word(a), Self::Word(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Alphabet {}
+
+impl fmt::Display for Alphabet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 8;
         match self {
-            Self::Finite(_) => "finite",
-            Self::Integer { .. } => "integer",
-            Self::Text => "text",
+            Self::Finite(names) => {
+                let shown: Vec<String> = names
+                    .iter()
+                    .take(SHOWN)
+                    .map(|name| format!("{:?}", &name[..name.floor_char_boundary(32)]))
+                    .collect();
+                write!(f, "the symbols {}", shown.join(", "))?;
+                if names.len() > SHOWN {
+                    write!(f, " and {} more", names.len() - SHOWN)
+                } else {
+                    Ok(())
+                }
+            }
+            Self::Integer { min, max } => write!(f, "the integers from {min} to {max}"),
+            Self::Text => f.write_str("text"),
+            Self::Word(inner) => write!(f, "words of {inner}"),
         }
     }
 }

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use foldhash::HashMap;
 use num_integer::Integer;
 
-use super::{GuardFunction, Swfa, Symbol, Word};
+use super::{Alphabet, GuardFunction, Swfa, Symbol, Word};
 use crate::algebra::{Integers, MAX_DIGITS, PrimeField, Rational, Rationals, Semiring};
 
 /// The most weights that each of an evaluator's caches holds.
@@ -15,7 +15,9 @@ const CACHED_WEIGHTS: usize = 1 << 18;
 
 /// A value, or a step toward it, has outgrown the limit on a number's size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("computing the value needs a number of more than {MAX_DIGITS} digits")]
+#[error(
+    "computing the value needs a number of more than {MAX_DIGITS} digits, or one that overflows"
+)]
 pub struct ValueTooLarge;
 
 #[derive(Clone, Copy)]
@@ -151,8 +153,13 @@ impl<G: GuardFunction<PrimeField>> Evaluator<'_, PrimeField, G> {
 impl Swfa<Rationals> {
     /// Evaluates in integers, over a common denominator: a few gcds a step, not one a product.
     pub fn values(&self, words: &[Word]) -> Result<Vec<Rational>, ValueTooLarge> {
-        let guards = self.transitions.iter().flat_map(|transition| transition.guard.weights());
-        let denominator = common_denominator(guards.chain(&self.initial).chain(&self.finals))?;
+        if let Alphabet::Word(_) = self.alphabet {
+            // A nested guard is not linear in its weights, so it has no common denominator.
+            let mut evaluator = Evaluator::new(self);
+            return words.iter().map(|word| evaluator.value(word)).collect();
+        }
+        let denominator = common_denominator(self.weights())?;
+
         let integral = self.map(Integers, &mut |w| &denominator / w.denominator() * w.numerator());
 
         let rescale = |vector: &mut Scaled<IBig>| {

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::sync::Arc;
 
-use super::Symbol;
+use super::{Alphabet, Swfa, Symbol, Transition};
 use crate::algebra::{Semiring, polynomial_value};
+
+/// The highest degree of a polynomial in a model.
+pub const MAX_POLYNOMIAL_DEGREE: usize = 1024;
 
 /// A function from symbols to weights.
 pub trait GuardFunction<S: Semiring>: Clone + Debug + Send + Sync {
@@ -18,6 +22,7 @@ pub enum GuardClass {
     Polynomial,
     Intervals,
     Piecewise,
+    Swfa,
 }
 
 impl GuardClass {
@@ -27,6 +32,7 @@ impl GuardClass {
             Self::Polynomial => "polynomial",
             Self::Intervals => "intervals",
             Self::Piecewise => "piecewise",
+            Self::Swfa => "swfa",
         }
     }
 }
@@ -38,6 +44,8 @@ pub enum Guard<S: Semiring> {
     Table(BTreeMap<i64, S::Weight>),
     /// Polynomial, interval and piecewise guards.
     Pieces(Pieces<S::Weight>),
+    /// Over an alphabet of words.
+    Swfa(Arc<Swfa<S>>),
 }
 
 /// One polynomial for each interval. A border is the first symbol of the interval after it.
@@ -83,10 +91,50 @@ impl<S: Semiring> Guard<S> {
         Self::Pieces(Pieces::new(semiring, [(i64::MIN, coefficients)]))
     }
 
+    /// Leaves out the zeros.
+    pub fn table(semiring: &S, values: impl IntoIterator<Item = (i64, S::Weight)>) -> Self {
+        Self::Table(values.into_iter().filter(|(_, weight)| !semiring.is_zero(weight)).collect())
+    }
+
+    /// The guard that is 1 on every symbol.
+    pub fn any(semiring: &S, alphabet: &Alphabet) -> Self {
+        match alphabet {
+            Alphabet::Finite(names) => {
+                Self::table(semiring, (0..).zip(vec![semiring.one(); names.len()]))
+            }
+            Alphabet::Integer { .. } | Alphabet::Text => {
+                Self::polynomial(semiring, vec![semiring.one()])
+            }
+            Alphabet::Word(inner) => Self::Swfa(Arc::new(Swfa {
+                semiring: semiring.clone(),
+                alphabet: Alphabet::clone(inner),
+                initial: vec![semiring.one()],
+                finals: vec![semiring.one()],
+                transitions: vec![Transition { from: 0, to: 0, guard: Self::any(semiring, inner) }],
+            })),
+        }
+    }
+
+    /// A symbol of the alphabet to which the guard applies a polynomial, though the semiring
+    /// has no weight for it. A usable guard has none.
+    pub fn foreign_symbol(&self, semiring: &S, alphabet: &Alphabet) -> Option<i64> {
+        let Self::Pieces(pieces) = self else { return None };
+        let mut firsts = alphabet
+            .span()
+            .split(pieces.borders.iter().copied())
+            .into_iter()
+            .map(|span| span.first);
+        firsts.find(|&x| {
+            !semiring.has_integer(x)
+                && pieces.polynomial_at(x).iter().skip(1).any(|w| !semiring.is_zero(w))
+        })
+    }
+
     /// The narrowest class that holds this guard.
     pub fn class(&self) -> GuardClass {
         match self {
             Self::Table(_) => GuardClass::Table,
+            Self::Swfa(_) => GuardClass::Swfa,
             Self::Pieces(pieces) if pieces.borders.is_empty() => GuardClass::Polynomial,
             Self::Pieces(pieces) if pieces.degree() == 0 => GuardClass::Intervals,
             Self::Pieces(_) => GuardClass::Piecewise,
@@ -97,13 +145,19 @@ impl<S: Semiring> Guard<S> {
     pub fn weights(&self) -> Box<dyn Iterator<Item = &S::Weight> + '_> {
         match self {
             Self::Table(values) => Box::new(values.values()),
+            Self::Swfa(swfa) => Box::new(swfa.weights()),
             Self::Pieces(pieces) => Box::new(pieces.polynomials.iter().flatten()),
         }
     }
 
     /// The guard of the same shape with each number converted.
-    pub fn map<T: Semiring>(&self, convert: &mut impl FnMut(&S::Weight) -> T::Weight) -> Guard<T> {
+    pub fn map<T: Semiring>(
+        &self,
+        semiring: &T,
+        convert: &mut impl FnMut(&S::Weight) -> T::Weight,
+    ) -> Guard<T> {
         match self {
+            Self::Swfa(swfa) => Guard::Swfa(Arc::new(swfa.map(semiring.clone(), convert))),
             Self::Table(values) => {
                 Guard::Table(values.iter().map(|(&x, weight)| (x, convert(weight))).collect())
             }
@@ -123,6 +177,7 @@ impl<S: Semiring> GuardFunction<S> for Guard<S> {
             Self::Table(values) => {
                 values.get(&symbol.number()).cloned().unwrap_or_else(|| semiring.zero())
             }
+            Self::Swfa(swfa) => swfa.value(symbol.word()),
             Self::Pieces(pieces) => {
                 let x = symbol.number();
                 polynomial_value(semiring, pieces.polynomial_at(x), x)

@@ -1,21 +1,31 @@
-//! Alphabets, guards and models. Nothing here knows about learning or JSON.
+//! Alphabets, guards and models, and the operations on them.
+//! Nothing here knows about learning or JSON.
 
 mod alphabet;
+mod budget;
 mod evaluate;
 mod guard;
+mod guard_algebra;
+mod linear;
+mod minimize;
 mod model;
+mod operations;
+mod search;
 mod span;
 mod swfa;
 mod tidy;
 mod word;
 
 pub use alphabet::Alphabet;
+pub use budget::{Budget, MAX_COMPARED_STATES, OperationError};
 pub use evaluate::{Evaluator, ValueTooLarge};
-pub use guard::{Guard, GuardClass, GuardFunction, Pieces};
-pub use model::{Model, Value, Weights};
+pub use guard::{Guard, GuardClass, GuardFunction, MAX_POLYNOMIAL_DEGREE, Pieces};
+pub use guard_algebra::GuardAlgebra;
+pub use model::{BuiltInSemiring, Combination, Model, Value, Weights};
 pub use span::Span;
 pub use swfa::{Swfa, Transition};
 pub use tidy::LinearForm;
 pub use word::{Symbol, Word};
 
-pub(crate) use model::with_swfa;
+pub(crate) use guard_algebra::{polynomial_product, polynomial_sum};
+pub(crate) use model::{with_semiring, with_swfa};

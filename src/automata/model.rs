@@ -1,16 +1,39 @@
 //! A model whose weights are chosen at run time.
 
-use super::{Alphabet, Evaluator, Swfa, ValueTooLarge, Word};
-use crate::algebra::{PrimeField, Rational, Rationals};
+use std::fmt;
 
-/// The value of a word. Modulo a prime it is the residue from 0 up.
-pub type Value = Rational;
+use dashu_int::UBig;
+
+use super::{Alphabet, Budget, Evaluator, OperationError, Swfa, ValueTooLarge, Word};
+use crate::algebra::{
+    Booleans, Naturals, PrimeField, Rational, Rationals, Reals, Semiring, Tropical,
+};
+
+type Result<T> = std::result::Result<T, OperationError>;
+
+/// Minimizing more states than this is left to be asked for.
+const MAX_SIMPLIFIED_STATES: usize = 256;
+
+/// The value of a word, in any semiring.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// Modulo a prime it is the residue from 0 up.
+    Exact(Rational),
+    Boolean(bool),
+    Real(f64),
+    /// The tropical zero.
+    Infinite,
+}
 
 /// The choice of a semiring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weights {
     Rational,
     Modular(PrimeField),
+    Boolean,
+    Natural,
+    Tropical,
+    Real,
 }
 
 /// Any model that can be stored.
@@ -18,6 +41,19 @@ pub enum Weights {
 pub enum Model {
     Rational(Swfa<Rationals>),
     Modular(Swfa<PrimeField>),
+    Boolean(Swfa<Booleans>),
+    Natural(Swfa<Naturals>),
+    Tropical(Swfa<Tropical>),
+    Real(Swfa<Reals>),
+}
+
+/// An operation on two models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combination {
+    Sum,
+    /// The Cauchy product.
+    Product,
+    Hadamard,
 }
 
 /// Runs the same generic code on whichever automaton a [`Model`] holds.
@@ -26,10 +62,75 @@ macro_rules! with_swfa {
         match $model {
             $crate::automata::Model::Rational($swfa) => $body,
             $crate::automata::Model::Modular($swfa) => $body,
+            $crate::automata::Model::Boolean($swfa) => $body,
+            $crate::automata::Model::Natural($swfa) => $body,
+            $crate::automata::Model::Tropical($swfa) => $body,
+            $crate::automata::Model::Real($swfa) => $body,
         }
     };
 }
 pub(crate) use with_swfa;
+
+/// Runs the same generic code on whichever semiring [`Weights`] names.
+macro_rules! with_semiring {
+    ($weights:expr, $semiring:ident => $body:expr) => {{
+        use $crate::algebra::{Booleans, Naturals, Rationals, Reals, Tropical};
+        use $crate::automata::Weights;
+        match ($weights, Rationals, Booleans, Naturals, Tropical, Reals) {
+            (Weights::Modular($semiring), ..) => $body,
+            (Weights::Rational, $semiring, ..) => $body,
+            (Weights::Boolean, _, $semiring, ..) => $body,
+            (Weights::Natural, _, _, $semiring, ..) => $body,
+            (Weights::Tropical, .., $semiring, _) => $body,
+            (Weights::Real, .., $semiring) => $body,
+        }
+    }};
+}
+pub(crate) use with_semiring;
+
+/// A semiring that a [`Model`] can be over.
+pub trait BuiltInSemiring: Semiring {
+    fn weights(&self) -> Weights;
+    fn wrap(swfa: Swfa<Self>) -> Model;
+    fn unwrap(model: &Model) -> Option<&Swfa<Self>>;
+    fn value(weight: Self::Weight) -> Value;
+}
+
+macro_rules! built_in {
+    ($semiring:ty, $variant:ident, $this:pat => $weights:expr, $value:expr) => {
+        impl BuiltInSemiring for $semiring {
+            fn weights(&self) -> Weights {
+                let $this = *self;
+                $weights
+            }
+
+            fn wrap(swfa: Swfa<Self>) -> Model {
+                Model::$variant(swfa)
+            }
+
+            fn unwrap(model: &Model) -> Option<&Swfa<Self>> {
+                if let Model::$variant(swfa) = model { Some(swfa) } else { None }
+            }
+
+            fn value(weight: Self::Weight) -> Value {
+                $value(weight)
+            }
+        }
+    };
+}
+
+built_in!(Rationals, Rational, _ => Weights::Rational, Value::Exact);
+built_in!(PrimeField, Modular, field => Weights::Modular(field), |residue: u64| Value::Exact(residue.into()));
+built_in!(Booleans, Boolean, _ => Weights::Boolean, Value::Boolean);
+built_in!(Naturals, Natural, _ => Weights::Natural, |count: UBig| Value::Exact(count.into()));
+built_in!(Tropical, Tropical, _ => Weights::Tropical, |cost: Option<_>| cost.map_or(Value::Infinite, Value::Exact));
+built_in!(Reals, Real, _ => Weights::Real, Value::Real);
+
+impl<S: BuiltInSemiring> From<Swfa<S>> for Model {
+    fn from(swfa: Swfa<S>) -> Self {
+        S::wrap(swfa)
+    }
+}
 
 impl Model {
     pub fn alphabet(&self) -> &Alphabet {
@@ -41,32 +142,116 @@ impl Model {
     }
 
     pub fn weights(&self) -> Weights {
-        match self {
-            Self::Rational(_) => Weights::Rational,
-            Self::Modular(swfa) => Weights::Modular(swfa.semiring),
-        }
+        with_swfa!(self, swfa => swfa.semiring.weights())
     }
 
     /// The words must be over the model's alphabet.
-    pub fn values(&self, words: &[Word]) -> Result<Vec<Value>, ValueTooLarge> {
+    pub fn values(&self, words: &[Word]) -> std::result::Result<Vec<Value>, ValueTooLarge> {
+        fn plainly<S: BuiltInSemiring>(
+            swfa: &Swfa<S>,
+            words: &[Word],
+        ) -> std::result::Result<Vec<Value>, ValueTooLarge> {
+            let mut evaluator = Evaluator::new(swfa);
+            words.iter().map(|word| evaluator.value(word).map(S::value)).collect()
+        }
         match self {
-            Self::Rational(swfa) => swfa.values(words),
-            Self::Modular(swfa) => {
-                let mut evaluator = Evaluator::new(swfa);
-                Ok(words.iter().map(|word| evaluator.residue(word).into()).collect())
-            }
+            Self::Rational(swfa) => Ok(swfa.values(words)?.into_iter().map(Value::Exact).collect()),
+            _ => with_swfa!(self, swfa => plainly(swfa, words)),
+        }
+    }
+
+    /// Refuses other weights, or other symbols. Their order does not matter.
+    pub fn check_fits(&self, alphabet: &Alphabet, weights: Weights) -> Result<()> {
+        if self.weights() != weights {
+            return Err(OperationError::WeightsDiffer(
+                weights.to_string(),
+                self.weights().to_string(),
+            ));
+        }
+        self.alphabet().check_symbols_of(alphabet)
+    }
+
+    /// The same model over `alphabet`, which may list the same symbols in another order.
+    pub fn over(&self, alphabet: &Alphabet) -> Result<Self> {
+        with_swfa!(self, swfa => swfa.over(alphabet).map(Self::from))
+    }
+
+    pub fn combine(&self, combination: Combination, other: &Self) -> Result<Self> {
+        with_swfa!(self, swfa => {
+            let operation = match combination {
+                Combination::Sum => Swfa::sum,
+                Combination::Product => Swfa::product,
+                Combination::Hadamard => Swfa::hadamard,
+            };
+            operation(swfa, &swfa.partner(other)?, &mut Budget::MODEL.clone())?.into_model()
+        })
+    }
+
+    pub fn star(&self) -> Result<Self> {
+        with_swfa!(self, swfa => swfa.star(&mut Budget::MODEL.clone())?.into_model())
+    }
+
+    pub fn minimized(&self) -> Result<Self> {
+        match self {
+            Self::Rational(swfa) => swfa.minimized()?.into_model(),
+            Self::Modular(swfa) => swfa.minimized()?.into_model(),
+            _ => Err(OperationError::NotAField("minimization", self.weights().to_string())),
+        }
+    }
+
+    /// The minimal model where that is quick to find and shorter to write, or else this one.
+    pub fn simplified(self) -> Self {
+        let size = |model: &Self| with_swfa!(model, swfa => swfa.size());
+        let minimal =
+            (self.states() <= MAX_SIMPLIFIED_STATES).then(|| self.minimized().ok()).flatten();
+        minimal.filter(|minimal| size(minimal) < size(&self)).unwrap_or(self)
+    }
+
+    /// A shortest word, over this model's alphabet, on which the two differ.
+    pub fn difference(&self, other: &Self) -> Result<Option<Word>> {
+        match self {
+            Self::Rational(swfa) => swfa.difference(&swfa.partner(other)?),
+            Self::Modular(swfa) => swfa.difference(&swfa.partner(other)?),
+            _ => Err(OperationError::NotAField("an equivalence check", self.weights().to_string())),
         }
     }
 }
 
-impl From<Swfa<Rationals>> for Model {
-    fn from(swfa: Swfa<Rationals>) -> Self {
-        Self::Rational(swfa)
+impl<S: BuiltInSemiring> Swfa<S> {
+    /// Refuses an automaton with a number that could not be read back.
+    pub fn into_model(self) -> Result<Model> {
+        let fits = self.weights().all(|weight| self.semiring.fits(weight));
+        if fits { Ok(self.into()) } else { Err(OperationError::NumberTooLarge) }
+    }
+
+    /// `other` as a second operand.
+    fn partner(&self, other: &Model) -> Result<Self> {
+        other.check_fits(&self.alphabet, self.semiring.weights())?;
+        S::unwrap(other).expect("the weights are the same").over(&self.alphabet)
     }
 }
 
-impl From<Swfa<PrimeField>> for Model {
-    fn from(swfa: Swfa<PrimeField>) -> Self {
-        Self::Modular(swfa)
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Modular(field) => return write!(f, "modulo {}", field.modulus()),
+            Self::Rational => "rational",
+            Self::Boolean => "boolean",
+            Self::Natural => "natural",
+            Self::Tropical => "tropical",
+            Self::Real => "real",
+        })
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(number) => number.fmt(f),
+            Self::Boolean(truth) => truth.fmt(f),
+            // Unlike `Display`, this turns to an exponent for very large and small numbers.
+            Self::Real(number) => f.write_str(format!("{number:?}").trim_end_matches(".0")),
+            Self::Infinite => f.write_str("inf"),
+        }
     }
 }

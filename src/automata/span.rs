@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use crate::algebra::Random;
+use crate::algebra::{PrimeField, Random, Semiring};
 
 const SURROGATES: RangeInclusive<i64> = 0xD800..=0xDFFF;
 
@@ -69,6 +69,14 @@ impl Span {
         let around = (1..=reach)
             .flat_map(move |d| [start.checked_add_unsigned(d), start.checked_sub_unsigned(d)]);
         std::iter::once(start).chain(around.flatten()).filter(move |&x| self.contains(x))
+    }
+
+    /// The `count` simplest symbols with distinct residues, or all that there are. Their values
+    /// determine a polynomial of a degree below `count` on the whole span.
+    pub fn nodes(self, field: PrimeField, count: usize) -> Vec<i64> {
+        let count = count.min(usize::try_from(field.modulus()).unwrap_or(usize::MAX));
+        let mut residues = foldhash::HashSet::default();
+        self.simplest().filter(|&x| residues.insert(field.integer(x))).take(count).collect()
     }
 
     /// The symbol of the alphabet that is nearest to `x`, or the next one above it.

@@ -1,6 +1,6 @@
 //! The symbolic weighted finite automaton.
 
-use super::{Alphabet, Guard, GuardFunction, Symbol};
+use super::{Alphabet, Guard, GuardFunction, OperationError, Symbol};
 use crate::algebra::Semiring;
 
 /// The value of a word is the sum, over all paths, of the initial weight, times each guard's
@@ -50,6 +50,37 @@ impl<S: Semiring, G: GuardFunction<S>> Swfa<S, G> {
 }
 
 impl<S: Semiring> Swfa<S> {
+    /// Every number that the automaton is written with.
+    pub fn weights(&self) -> impl Iterator<Item = &S::Weight> {
+        let guards = self.transitions.iter().flat_map(|transition| transition.guard.weights());
+        self.initial.iter().chain(&self.finals).chain(guards)
+    }
+
+    /// The same automaton over `alphabet`, which may list the same symbols in another order.
+    pub fn over(&self, alphabet: &Alphabet) -> Result<Self, OperationError> {
+        self.alphabet.check_symbols_of(alphabet)?;
+
+        Ok(self.reordered(alphabet))
+    }
+
+    fn reordered(&self, alphabet: &Alphabet) -> Self {
+        let mut swfa = Self { alphabet: alphabet.clone(), ..self.clone() };
+        for transition in &mut swfa.transitions {
+            match (&mut transition.guard, alphabet) {
+                (Guard::Table(values), _) => {
+                    let moved = |(x, weight)| {
+                        Some((alphabet.position_of(self.alphabet.name_of(x))?, weight))
+                    };
+                    *values = std::mem::take(values).into_iter().filter_map(moved).collect();
+                }
+                (Guard::Swfa(guard), Alphabet::Word(inner)) => {
+                    *guard = guard.reordered(inner).into()
+                }
+                _ => {}
+            }
+        }
+        swfa
+    }
     /// The automaton of the same shape over another semiring, with each number converted.
     pub fn map<T: Semiring>(
         &self,
@@ -57,13 +88,17 @@ impl<S: Semiring> Swfa<S> {
         convert: &mut impl FnMut(&S::Weight) -> T::Weight,
     ) -> Swfa<T> {
         Swfa {
-            semiring,
             alphabet: self.alphabet.clone(),
             initial: self.initial.iter().map(&mut *convert).collect(),
             finals: self.finals.iter().map(&mut *convert).collect(),
             transitions: (self.transitions.iter())
-                .map(|t| Transition { from: t.from, to: t.to, guard: t.guard.map(convert) })
+                .map(|t| Transition {
+                    from: t.from,
+                    to: t.to,
+                    guard: t.guard.map(&semiring, convert),
+                })
                 .collect(),
+            semiring,
         }
     }
 }

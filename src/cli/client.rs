@@ -42,6 +42,16 @@ pub enum Client {
 }
 
 impl Location {
+    /// For reading, where a new and empty database would be no use.
+    pub async fn connect_to_existing(&self) -> Result<Client> {
+        let database = self.database.display();
+        ensure!(
+            self.server.is_some() || self.database.exists(),
+            "there is no database {database}; give --database or --server"
+        );
+        self.connect().await
+    }
+
     pub async fn connect(&self) -> Result<Client> {
         let Some(url) = &self.server else {
             let store = open(&self.database).await?;

@@ -2,7 +2,10 @@
 
 mod client;
 mod learn;
+mod models;
 mod serve;
+mod shape;
+mod source;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -30,6 +33,8 @@ enum Command {
     Serve(serve::Serve),
     /// Learn the automaton of a program
     Learn(Box<learn::Learn>),
+    #[command(flatten)]
+    Model(Box<models::ModelCommand>),
     /// Print the OpenAPI description of the service
     Openapi,
 }
@@ -55,6 +60,7 @@ fn run(command: Command) -> Result<ExitCode> {
         match command {
             Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),
             Command::Learn(learn) => learn.run().await,
+            Command::Model(command) => command.run().await,
             Command::Openapi => print(crate::http::openapi_yaml()).map(|()| ExitCode::SUCCESS),
         }
     });

@@ -1,11 +1,31 @@
 //! Models, words and messages as text. Nothing here knows about HTTP or SQL.
 
-mod formula;
+pub mod att;
+mod drawing;
+mod export;
+pub mod expression;
 mod invalid;
 pub mod json;
 mod notation;
 mod readable;
 
+pub use export::Format;
 pub use invalid::{Invalid, Located, excerpt};
 pub use notation::Notation;
 pub use readable::readable;
+
+use crate::automata::{Alphabet, Guard};
+
+/// Refuses a guard that computes with a symbol for which the semiring has no weight.
+fn check_symbols<S: Notation>(
+    semiring: &S,
+    alphabet: &Alphabet,
+    guard: &Guard<S>,
+) -> Result<(), Invalid> {
+    guard.foreign_symbol(semiring, alphabet).map_or(Ok(()), |x| {
+        let weights = semiring.weights();
+        Err(Invalid::new(format!(
+            "the symbol {x} is no {weights} weight, so the guard must be constant there"
+        )))
+    })
+}

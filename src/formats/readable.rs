@@ -1,8 +1,8 @@
 //! A model as a page of text for a person.
 
-use super::formula::formula;
+use super::expression::label;
 use super::{Notation, excerpt};
-use crate::automata::{Alphabet, Model, Swfa, Weights, with_swfa};
+use crate::automata::{Model, Swfa, Weights, with_swfa};
 
 /// More would scroll the heading away, and nobody would read them.
 const SHOWN_TRANSITIONS: usize = 200;
@@ -15,19 +15,16 @@ pub fn readable(model: &Model) -> String {
 
 fn lines<S: Notation>(swfa: &Swfa<S>) -> Vec<String> {
     let Swfa { semiring, alphabet, transitions, .. } = swfa;
-    let symbols = match alphabet {
-        Alphabet::Finite(names) => format!("the symbols {}", excerpt(format_args!("{names:?}"))),
-        Alphabet::Integer { min, max } => format!("the integers x from {min} to {max}"),
-        Alphabet::Text => "text, where x is the code point".into(),
-    };
     let weights = match semiring.weights() {
-        Weights::Rational => "rational weights".into(),
-        Weights::Modular(field) => format!("weights modulo {}", field.modulus()),
+        modular @ Weights::Modular(_) => format!("weights {modular}"),
+        other => format!("{other} weights"),
     };
+
     let plural = if swfa.states() == 1 { "" } else { "s" };
-    let mut lines = vec![format!("{} state{plural} with {weights}, over {symbols}", swfa.states())];
+    let mut lines =
+        vec![format!("{} state{plural} with {weights}, over {alphabet}", swfa.states())];
     if swfa.states() == 0 {
-        lines.push("Every word has the value 0.".into());
+        lines.push(format!("Every word has the value {}.", semiring.display(&semiring.zero())));
         return lines;
     }
     for (title, weights) in [("initial", &swfa.initial), ("final", &swfa.finals)] {
@@ -39,10 +36,7 @@ fn lines<S: Notation>(swfa: &Swfa<S>) -> Vec<String> {
     }
     for transition in transitions.iter().take(SHOWN_TRANSITIONS) {
         let edge = format!("q{} -> q{}", transition.from, transition.to);
-        lines.push(format!(
-            "  {edge:<10} {}",
-            excerpt(formula(semiring, alphabet, &transition.guard))
-        ));
+        lines.push(format!("  {edge:<10} {}", label(semiring, alphabet, &transition.guard)));
     }
     if transitions.len() > SHOWN_TRANSITIONS {
         lines.push(format!("  … and {} more transitions", transitions.len() - SHOWN_TRANSITIONS));

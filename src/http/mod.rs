@@ -7,6 +7,7 @@ mod paging;
 mod problem;
 mod sessions;
 mod socket;
+mod teaching;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,7 +40,8 @@ pub struct Service {
 
 impl Service {
     pub fn new(store: Store, idle: Duration, max_body_mib: usize) -> Self {
-        let (sessions, models) = (Sessions::new(store.clone(), idle), Models::new(store));
+        let models = Models::new(store.clone());
+        let sessions = Sessions::new(store, models.clone(), idle);
         Self { sessions, models, max_body: max_body_mib.saturating_mul(1 << 20) }
     }
 
@@ -71,7 +73,11 @@ fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(sessions::get_guards))
         .routes(routes!(models::create_model, models::list_models))
         .routes(routes!(models::get_model, models::delete_model))
-        .routes(routes!(models::evaluate))
+        .routes(routes!(models::minimize))
+        .routes(routes!(models::combine))
+        .routes(routes!(models::export))
+        .routes(routes!(teaching::evaluate))
+        .routes(routes!(teaching::equivalence))
 }
 
 /// Whether the service is ready

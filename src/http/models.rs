@@ -4,26 +4,37 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use axum::http::header::LOCATION;
-use axum::response::IntoResponse;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, LOCATION, X_CONTENT_TYPE_OPTIONS};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::Service;
 use super::paging::Paging;
 use super::problem::Problem;
+use crate::automata::Model;
 use crate::formats::json::{
-    Evidence, ModelJson, ModelPage, StoredModel, WeightJson, WordJson, Written, check_name, parse,
+    Combine, Evidence, Minimize, ModelJson, ModelPage, NewModel, StoredModel, check_name, parse,
+    to_text,
 };
-use crate::formats::{Invalid, Located};
+use crate::formats::{Format, Invalid};
 use crate::session::compute;
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewModel {
-    model: ModelJson,
-    /// A label for lists.
+/// Builds a model off the async workers, and stores it.
+async fn created(
+    service: &Service,
     name: Option<String>,
+    evidence: Evidence,
+    build: impl FnOnce() -> Result<Model, Invalid> + Send + 'static,
+) -> Result<Response, Problem> {
+    let name = check_name("name", name.as_deref())?;
+    let stored = service.models.insert(name, compute(|| Ok(build()?)).await?, evidence).await?;
+    Ok((
+        StatusCode::CREATED,
+        [(LOCATION, format!("/v1/models/{}", stored.summary.id))],
+        Json(stored),
+    )
+        .into_response())
 }
 
 /// Store a model
@@ -32,19 +43,10 @@ pub struct NewModel {
 pub async fn create_model(
     State(service): State<Service>,
     body: Bytes,
-) -> Result<impl IntoResponse, Problem> {
-    let (name, model) = compute(move || {
-        let NewModel { model, name } = parse(&body)?;
-        Ok((check_name("name", name.as_deref())?, model.read().at("model")?))
-    })
-    .await?;
+) -> Result<Response, Problem> {
+    let mut request: NewModel = compute(move || Ok(parse(&body)?)).await?;
     let evidence = Evidence::not_learned("Stored as given. It was not learned or tested here.");
-    let stored = service.models.insert(name, model, evidence).await?;
-    Ok((
-        StatusCode::CREATED,
-        [(LOCATION, format!("/v1/models/{}", stored.summary.id))],
-        Json(stored),
-    ))
+    created(&service, request.name.take(), evidence, move || request.read()).await
 }
 
 /// List models
@@ -78,31 +80,78 @@ pub async fn delete_model(
     Ok(StatusCode::NO_CONTENT)
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Words {
-    words: Vec<WordJson>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Values {
-    /// In the order of the words.
-    values: Vec<WeightJson>,
-}
-
-/// Compute the values of words
-#[utoipa::path(post, path = "/v1/models/{id}/evaluate", tag = "models", request_body = Words,
-    responses((status = OK, description = "One value for each word", body = Values)))]
-pub async fn evaluate(
+/// Store the equivalent model with the fewest states
+///
+/// It needs rational or modular weights, and inherits the evidence.
+#[utoipa::path(post, path = "/v1/models/{id}/minimize", tag = "models", request_body = Minimize,
+    responses((status = CREATED, description = "The minimal model", body = StoredModel)))]
+pub async fn minimize(
     State(service): State<Service>,
     Path(id): Path<String>,
     body: Bytes,
-) -> Result<Json<Written>, Problem> {
-    let model = service.models.parsed(&id).await?;
-    let values = compute(move || {
-        let words = WordJson::read_all("words", &parse::<Words>(&body)?.words, model.alphabet())?;
-        let values = model.values(&words).map_err(Invalid::new).at("words")?;
-        Ok(Written::new(&Values { values: values.iter().map(WeightJson::new).collect() }))
-    });
-    Ok(Json(values.await?))
+) -> Result<Response, Problem> {
+    let source = service.models.parsed(&id).await?;
+    let request: Minimize = parse(if body.is_empty() { b"{}" } else { &body })?;
+    created(&service, request.name, source.evidence, move || {
+        source.model.minimized().map_err(Invalid::new)
+    })
+    .await
+}
+
+/// Store a sum, product, multiple or star
+#[utoipa::path(post, path = "/v1/models/{id}/combine", tag = "models", request_body = Combine,
+    responses((status = CREATED, description = "The result", body = StoredModel)))]
+pub async fn combine(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+    body: Bytes,
+) -> Result<Response, Problem> {
+    let model = service.models.parsed(&id).await?.model;
+    let Combine { operation, other, scalar, name } = compute(move || Ok(parse(&body)?)).await?;
+    let operands = other
+        .iter()
+        .fold(format!("model {id}"), |first, other| format!("{first} and model {other}"));
+    let summary = format!(
+        "Made by {} from {operands}, and to be trusted as far as its operands.",
+        to_text(&operation)
+    );
+    let other = match other {
+        Some(id) => Some(service.models.operand("other", &id).await?.model),
+        None => None,
+    };
+    let build = move || {
+        operation.apply(
+            &model,
+            other.as_deref(),
+            scalar.as_ref().map(|scalar| scalar.text()).as_deref(),
+        )
+    };
+    created(&service, name, Evidence::not_learned(summary), build).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Export {
+    /// Default: `json`.
+    format: Option<Format>,
+}
+
+/// Write a model in another format
+#[utoipa::path(get, path = "/v1/models/{id}/export", tag = "models", params(Export),
+    responses((status = OK, description = "The text itself", content(
+        (String = "text/plain"), (String = "text/vnd.graphviz"), (String = "image/svg+xml"),
+        (ModelJson = "application/json"),
+    ))))]
+pub async fn export(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+    Query(export): Query<Export>,
+) -> Result<impl IntoResponse, Problem> {
+    let (model, format) =
+        (service.models.parsed(&id).await?.model, export.format.unwrap_or(Format::Json));
+    let text = compute(move || Ok(format.write(&model)?)).await?;
+    // A browser that opens a drawing may style it, and do nothing else.
+    let policy = (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'");
+    Ok(([(CONTENT_TYPE, format.media_type()), (X_CONTENT_TYPE_OPTIONS, "nosniff"), policy], text))
 }

@@ -15,6 +15,7 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 use super::Service;
 use super::problem::{PROBLEM_JSON, Problem};
 use super::socket::SocketReply;
+use crate::formats::Format;
 
 pub const SPEC_PATH: &str = "/openapi.yaml";
 pub const DOCS_PATH: &str = "/docs";
@@ -22,12 +23,13 @@ pub const DOCS_PATH: &str = "/docs";
 #[derive(OpenApi)]
 #[openapi(
     info(title = "swfa", license(name = "MIT OR Apache-2.0", identifier = "MIT OR Apache-2.0")),
-    components(schemas(Problem, SocketReply)),
+    components(schemas(Format, Problem, SocketReply)),
     security((), ("token" = [])),
     tags(
         (name = "sessions", description = "Start a session, and answer its queries"),
         (name = "inspection", description = "Look inside a session, with no side effects"),
         (name = "models", description = "Stored models"),
+        (name = "teaching", description = "A stored model answers queries"),
         (name = "service", description = "The service itself"),
     ),
 )]

@@ -89,7 +89,7 @@ impl From<ServiceError> for Problem {
             ServiceError::NoHypothesis(_) => Code::NoHypothesis,
             ServiceError::Contradiction { .. } => Code::Contradiction,
             ServiceError::FalseCounterexample { .. } => Code::FalseCounterexample,
-            ServiceError::Storage(_) => Code::DatabaseUnavailable,
+            ServiceError::Storage(_) | ServiceError::Overtaken => Code::DatabaseUnavailable,
             ServiceError::Internal(_) => Code::Internal,
         };
         if code.status().is_server_error() {

@@ -1,8 +1,6 @@
 //! The exchange over a WebSocket.
 
 use std::collections::VecDeque;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use axum::body::Bytes;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
@@ -14,10 +12,10 @@ use utoipa::ToSchema;
 use super::Service;
 use super::problem::{Code, Problem};
 use crate::formats::json::{Reply, to_text};
-use crate::session::SocketId;
+use crate::session::Socket;
 
 /// How many messages may wait their turn before the socket is no longer read.
-const READ_AHEAD: usize = 2;
+const READ_AHEAD: usize = 8;
 
 /// What the service sends over a WebSocket, one for each message that it receives.
 #[derive(Serialize, ToSchema)]
@@ -58,18 +56,17 @@ pub async fn open_socket(
     Path(id): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Problem> {
-    static SOCKETS: AtomicU64 = AtomicU64::new(0);
     service.sessions.check_exists(&id).await?;
     let upgrade = upgrade
         .max_message_size(service.max_body)
         .max_frame_size(service.max_body)
         .read_buffer_size(16 << 10);
     Ok(upgrade.on_upgrade(move |socket| async move {
-        let number = SOCKETS.fetch_add(1, Relaxed);
+        let link = Socket::open();
         Peer { socket, inbox: VecDeque::new(), is_open: true, service: &service }
-            .serve(&id, number)
+            .serve(&id, &link)
             .await;
-        service.sessions.socket_closed(&id, number);
+        service.sessions.socket_closed(&id, &link);
     }))
 }
 
@@ -81,15 +78,18 @@ struct Peer<'a> {
 }
 
 impl Peer<'_> {
-    async fn serve(mut self, session: &str, number: SocketId) {
+    async fn serve(mut self, session: &str, link: &Socket) {
         while self.is_open || !self.inbox.is_empty() {
             let Some(message) = self.inbox.pop_front() else {
                 self.receive().await;
                 continue;
             };
             let sessions = &self.service.sessions;
+            if !self.is_open {
+                sessions.socket_closed(session, link);
+            }
             let mut exchange = std::pin::pin!(async {
-                Ok(sessions.exchange(session, message?, Some(number)).await?)
+                Ok(sessions.exchange(session, message?, Some(link)).await?)
             });
             // Reading on is what answers pings during a long wait.
             let result = loop {
@@ -98,7 +98,7 @@ impl Peer<'_> {
                     result = &mut exchange => break result,
                     () = self.receive(), if self.is_open && self.inbox.len() < READ_AHEAD => {
                         if !self.is_open {
-                            sessions.socket_closed(session, number);
+                            sessions.socket_closed(session, link);
                         }
                     }
                 }

@@ -32,7 +32,7 @@ pub fn explain<'a>(
                 ),
             }
         }
-        Stop::Contradiction(detail) => detail.clone(),
+        Stop::Contradiction(detail) | Stop::TeacherFailed(detail) => detail.clone(),
         Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
         Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
     };

@@ -35,6 +35,6 @@ pub use guards::{
     Step,
 };
 pub use outcome::{Halt, Limit, Outcome, Stop, Tally};
-pub use settings::{Effort, Limits, Settings};
+pub use settings::{Algorithm, Effort, Limits, Settings};
 pub use swfa::{TableReport, learn_swfa};
 pub use teacher::{BlackBox, Event, Teacher, Verdict, block_on};

@@ -6,6 +6,8 @@ pub enum Stop {
     Limit(Limit),
     /// The teacher said things that cannot all be true.
     Contradiction(String),
+    /// The teacher cannot answer, for this reason.
+    TeacherFailed(String),
     /// Stop, and hand back the best model so far.
     Cancelled,
     /// Stop at once: nobody waits for a model.

@@ -11,6 +11,23 @@ pub enum Effort {
     Thorough,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    /// One guard learner for the whole matrix, and a table that grows without the teacher.
+    #[default]
+    Default,
+    /// Algorithms 2 to 5 of Suzuki's thesis, as written.
+    Thesis,
+}
+
+impl Algorithm {
+    /// Whether known facts and a few probes are tried before the teacher is, and whether
+    /// counterexamples are shrunk.
+    pub(super) fn takes_shortcuts(self) -> bool {
+        self == Self::Default
+    }
+}
+
 /// Learning halts before it would pass either of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -27,6 +44,7 @@ impl Default for Limits {
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub alphabet: Alphabet,
+    pub algorithm: Algorithm,
     /// How hard to test hypotheses. `None` leaves that to the teacher's verdicts.
     pub effort: Option<Effort>,
     pub limits: Limits,
@@ -42,6 +60,7 @@ impl Settings {
     pub fn new(alphabet: Alphabet) -> Self {
         Self {
             alphabet,
+            algorithm: Algorithm::default(),
             effort: Some(Effort::default()),
             limits: Limits::default(),
             seed: 0,

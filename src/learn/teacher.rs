@@ -46,7 +46,7 @@ pub trait Teacher: Send {
         _hypothesis: &Self::Model,
         _refused: Option<&Word>,
     ) -> impl Future<Output = Result<Verdict, Stop>> + Send {
-        async { Err(Stop::Contradiction("this teacher answers no equivalence queries".into())) }
+        async { Err(Stop::TeacherFailed("This teacher gives no verdicts.".into())) }
     }
 
     /// Facts that cost no waiting, such as those of an earlier run. Each need come only once.

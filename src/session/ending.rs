@@ -111,6 +111,7 @@ impl Session {
                 let reason = match halt.stop {
                     Stop::Limit(_) => StopReason::LimitReached,
                     Stop::Cancelled | Stop::Abandoned => StopReason::Cancelled,
+                    Stop::TeacherFailed(_) => StopReason::TeacherFailed,
                     Stop::Contradiction(_) | Stop::UnluckyPrime => StopReason::Contradiction,
                 };
                 let summary = format!(

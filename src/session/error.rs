@@ -19,6 +19,8 @@ pub enum ServiceError {
     FalseCounterexample { word: String, value: String },
     #[error("the database failed, so send the request again: {0}")]
     Storage(#[from] StoreError),
+    #[error("another process has written to this session, so send the request again")]
+    Overtaken,
     #[error("a fault in the service: {0}")]
     Internal(String),
 }

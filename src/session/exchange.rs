@@ -8,17 +8,19 @@ use super::leases::{Lease, SocketId, Worker};
 use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session, State};
 use super::{Result, ServiceError, compute, compute_if_large};
-use crate::automata::Word;
+use crate::automata::{Value, Word};
 use crate::formats::excerpt;
 use crate::formats::json::{
     Exchange, ExchangeJson, Judgement, Reply, TeacherJson, WordJson, parse,
 };
 
 impl Session {
+    /// Once `hangup` resolves, the request is still taken in, but no work is handed out.
     pub async fn exchange(
         self: &Arc<Self>,
         message: impl AsRef<[u8]> + Send + 'static,
         socket: Option<SocketId>,
+        hangup: impl Future<Output = ()>,
     ) -> Result<Reply> {
         let (session, bytes) = (Arc::clone(self), message.as_ref().len());
         let read = move || Ok(parse::<ExchangeJson>(message.as_ref())?.read(&session.spec)?);
@@ -31,11 +33,20 @@ impl Session {
         }
         entry.answers = std::mem::take(&mut request.answers);
         let (session, sender) = (Arc::clone(self), worker.clone());
-        compute_if_large(bytes, move || session.take_in(entry, &sender)).await?;
+        let is_news =
+            compute_if_large(bytes, move || session.take_in(entry, Some(&sender))).await?;
 
         let _taker = Taker::new(self, request.limit);
+        // Saving is what notices another writer. With nothing to save, look.
+        if !is_news {
+            self.check_fresh().await?;
+        }
         self.save().await?;
-        self.next_work(&request, worker, socket).await
+        tokio::select! {
+        biased;
+        () = hangup => Ok(Reply::Wait {}),
+        reply = self.next_work(&request, worker, socket) => reply,
+        }
     }
 
     /// Notes what a verdict means for the hypothesis that is current once the learner has caught up.
@@ -51,22 +62,28 @@ impl Session {
         let in_request = request.answers.iter().find(|(answered, _)| *answered == word);
         let known =
             self.lock().ledger.answers.get(&word).or(in_request.map(|(_, value)| value)).cloned();
+        let is_repeat = {
+            // A word can refute one hypothesis after another, but a verdict sent twice is one.
+            let state = self.lock();
+            state.ledger.offered.contains(&word)
+                && !(judged.is_some() && matches!(state.need, Need::Verdict { .. }))
+        };
         if let (Some(shown), Some(value)) = (judged, known) {
             let words = [word.clone()];
             let predicted = compute(move || Ok(shown.model.values(&words))).await?;
-            if predicted.is_ok_and(|values| values[0] == value) {
+            if predicted.is_ok_and(|values| values[0] == Value::Exact(value.clone())) {
                 let word = excerpt(WordJson::new(&self.spec.alphabet, &word));
                 return Err(ServiceError::FalseCounterexample { word, value: excerpt(value) });
             }
         }
-        entry.offered.push(word);
+        entry.offered.extend((!is_repeat).then_some(word));
         Ok(())
     }
 
     /// Adds the entry to the ledger, frees the worker's other words, and wakes the learner if it
-    /// now has what it was waiting for.
-    fn take_in(self: &Arc<Self>, entry: Entry, worker: &Worker) -> Result<()> {
-        self.check(|State { ledger, need, .. }| {
+    /// now has what it was waiting for. Returns whether anything was new.
+    pub fn take_in(self: &Arc<Self>, entry: Entry, worker: Option<&Worker>) -> Result<bool> {
+        let is_news = self.check(|State { ledger, need, .. }| {
             let verdicts = |ledger: &Ledger| ledger.offered.len() + ledger.accepted.len();
             let (mark, known, judged) = (ledger.mark(), ledger.answers.len(), verdicts(ledger));
             ledger.add(&self.spec, entry)?;
@@ -76,7 +93,7 @@ impl Session {
             let is_met = match need {
                 Need::Answers(batch) => {
                     ledger.answers[known..].keys().for_each(|word| batch.answered(word));
-                    if batch.release(|holder, _| holder == worker) {
+                    if batch.release(|holder, _| Some(holder) == worker) {
                         self.changed.notify_waiters();
                     }
                     batch.pending() == 0
@@ -88,10 +105,10 @@ impl Session {
                 *need = Need::Computing;
                 self.fed.notify_one();
             }
-            Ok::<_, ServiceError>(())
+            Ok::<_, ServiceError>(is_news)
         })??;
         self.start_saving();
-        Ok(())
+        Ok(is_news)
     }
 
     async fn next_work(

@@ -83,7 +83,7 @@ impl Sessions {
     }
 
     pub async fn answers(&self, id: &str, skipped: usize, limit: usize) -> Result<AnswerPage> {
-        let session = self.hold(id).await?;
+        let session = self.hold_fresh(id).await?;
         compute(move || {
             let (answers, total): (Vec<_>, _) = session.check(|state| {
                 (
@@ -136,7 +136,7 @@ impl Sessions {
                 table
                     .suffixes
                     .iter()
-                    .map(|suffix| WeightJson::new(&answers[&Word::join(prefix, suffix)]))
+                    .map(|suffix| WeightJson::exact(&answers[&Word::join(prefix, suffix)]))
                     .collect()
             };
             Ok(TableView {

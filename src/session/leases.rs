@@ -1,14 +1,37 @@
 //! Shares one batch of words among workers.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::{HashMap, HashSet};
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use crate::automata::Word;
 
 /// Tells WebSocket connections apart.
 pub type SocketId = u64;
+
+/// One WebSocket connection, as far as its exchanges need to know it.
+pub struct Socket {
+    pub(super) id: SocketId,
+    is_closed: watch::Sender<bool>,
+}
+
+impl Socket {
+    pub fn open() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT.fetch_add(1, Ordering::Relaxed), is_closed: watch::Sender::new(false) }
+    }
+
+    pub(super) fn close(&self) {
+        self.is_closed.send_replace(true);
+    }
+
+    pub(super) async fn closed(&self) {
+        let _ = self.is_closed.subscribe().wait_for(|&is_closed| is_closed).await;
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Worker {

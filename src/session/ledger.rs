@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::error::stored;
 use super::{Result, ServiceError};
-use crate::automata::{Value, Word};
+use crate::algebra::Rational;
+use crate::automata::Word;
 use crate::formats::excerpt;
 use crate::formats::json::{
     AnswerJson, Example, ExampleJson, Progress, Spec, WeightJson, WordJson, to_text,
@@ -17,12 +18,12 @@ use crate::store::FactsRow;
 #[derive(Debug, Default)]
 pub struct Ledger {
     /// The examples that have a value, then the answers in order of arrival.
-    pub answers: IndexMap<Word, Value, RandomState>,
+    pub answers: IndexMap<Word, Rational, RandomState>,
     /// How many of the answers are examples.
     pub given: usize,
     pub example_words: Vec<Word>,
     /// Words offered as counterexamples.
-    pub offered: IndexSet<Word, RandomState>,
+    pub offered: Vec<Word>,
     /// The ids of hypotheses that the teacher has accepted.
     pub accepted: IndexSet<String>,
     pub verdicts: usize,
@@ -49,7 +50,7 @@ impl Mark {
 #[derive(Debug, Default)]
 pub struct Entry {
     pub examples: Vec<Example>,
-    pub answers: Vec<(Word, Value)>,
+    pub answers: Vec<(Word, Rational)>,
     pub offered: Vec<Word>,
     pub accepted: Vec<String>,
 }
@@ -102,7 +103,7 @@ impl Ledger {
     fn add_answers(
         &mut self,
         spec: &Spec,
-        answers: impl IntoIterator<Item = (Word, Value)>,
+        answers: impl IntoIterator<Item = (Word, Rational)>,
     ) -> Result<()> {
         let before = self.answers.len();
         for (word, value) in answers {
@@ -128,7 +129,7 @@ impl Ledger {
         }
     }
 
-    pub fn answers_from(&self, first: usize) -> impl Iterator<Item = (Word, Value)> {
+    pub fn answers_from(&self, first: usize) -> impl Iterator<Item = (Word, Rational)> {
         let answers = self.answers.get_range(first..).unwrap_or_default();
         answers.iter().map(|(word, value)| (word.clone(), value.clone()))
     }
@@ -137,7 +138,7 @@ impl Ledger {
         Entry {
             examples: Vec::new(),
             answers: self.answers_from(mark.answers).collect(),
-            offered: self.offered[mark.offered..].iter().cloned().collect(),
+            offered: self.offered[mark.offered..].to_vec(),
             accepted: self.accepted[mark.accepted..].iter().cloned().collect(),
         }
     }
@@ -155,7 +156,7 @@ impl Ledger {
 impl Entry {
     /// Roughly how long its text is.
     pub fn bytes(&self) -> usize {
-        let limbs = |value: &Value| {
+        let limbs = |value: &Rational| {
             value.numerator().as_sign_words().1.len() + value.denominator().as_sign_words().1.len()
         };
         let answers = self.answers.iter().map(|(word, value)| 4 * word.len() + 20 * limbs(value));
@@ -166,7 +167,7 @@ impl Entry {
         let word = |word: &Word| WordJson::new(&spec.alphabet, word);
         let example = |(w, value): &Example| ExampleJson {
             word: word(w),
-            value: value.as_ref().map(WeightJson::new),
+            value: value.as_ref().map(WeightJson::exact),
         };
         to_text(&EntryJson {
             examples: self.examples.iter().map(example).collect(),

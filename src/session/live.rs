@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use sha2::{Digest, Sha256};
 use tokio::sync::Notify;
@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use super::ending::Ending;
 use super::leases::Batch;
 use super::ledger::{Ledger, Mark};
+use super::tutor::Tutor;
 use super::{Result, ServiceError};
 use crate::automata::Model;
 use crate::formats::json::{Progress, Spec, Written, write_model};
@@ -79,6 +80,8 @@ pub struct Session {
     pub created_at: i64,
     pub spec: Spec,
     pub store: Store,
+    /// Set before the learner starts, if a stored model is the teacher.
+    pub tutor: OnceLock<Tutor>,
     state: Mutex<State>,
     /// Wakes everybody who waits on the state.
     pub changed: Notify,
@@ -110,8 +113,8 @@ impl Session {
             last_used: Instant::now(),
             failure: None,
         });
-        let (changed, fed, cancelled, abandoned) = Default::default();
-        Self { id, created_at, spec, store, state, changed, fed, cancelled, abandoned }
+        let (tutor, changed, fed, cancelled, abandoned) = Default::default();
+        Self { id, created_at, spec, store, tutor, state, changed, fed, cancelled, abandoned }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
@@ -140,6 +143,21 @@ impl Session {
     /// Waits until the learner has caught up with the facts.
     pub async fn settled(&self) -> Result<()> {
         self.until(|state| (!matches!(state.need, Need::Computing)).then_some(())).await
+    }
+
+    /// Fails the session if another process has written to it, so that it is loaded anew.
+    pub async fn check_fresh(&self) -> Result<()> {
+        let (entries, has_ended) =
+            self.store.extent(&self.id).await?.ok_or_else(|| ServiceError::no_session(&self.id))?;
+        let is_behind = self.check(|state| {
+            // While the learner computes, it may be this process that stores the ending.
+            let is_waiting = matches!(state.need, Need::Answers(_) | Need::Verdict { .. });
+            state.next_sequence.is_some_and(|next| next < entries) || (has_ended && is_waiting)
+        })?;
+        if is_behind {
+            self.fail(ServiceError::Overtaken);
+        }
+        self.check(|_| ())
     }
 
     /// Stops the learner, and gives `failure` to whoever waits or asks later.

@@ -15,11 +15,12 @@ mod registry;
 mod runner;
 mod saver;
 mod teacher;
+mod tutor;
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 pub use error::ServiceError;
-pub use leases::SocketId;
+pub use leases::Socket;
 pub use models::Models;
 pub use registry::Sessions;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::error::stored;
 use super::{Result, ServiceError, compute, new_id, next_cursor, now_milliseconds, timestamp};
 use crate::automata::Model;
+use crate::formats::Invalid;
 use crate::formats::json::{
     Evidence, Kind, ModelPage, ModelSummary, StoredModel, Written, read_model, to_text, write_model,
 };
@@ -16,9 +17,10 @@ const CACHED_MODELS: usize = 32;
 const CACHED_BYTES: usize = 128 << 20;
 
 #[derive(Clone)]
-struct Parsed {
+pub struct Parsed {
     id: String,
-    model: Arc<Model>,
+    pub model: Arc<Model>,
+    pub evidence: Evidence,
     bytes: usize,
 }
 
@@ -66,7 +68,12 @@ impl Models {
         })
         .await?;
         self.store.insert_model(&row).await?;
-        self.remember(Parsed { id: row.id, model, bytes: row.model.len() });
+        self.remember(Parsed {
+            id: row.id,
+            model,
+            evidence: stored.summary.evidence.clone(),
+            bytes: row.model.len(),
+        });
         Ok(stored)
     }
 
@@ -79,22 +86,31 @@ impl Models {
         .await
     }
 
-    pub async fn parsed(&self, id: &str) -> Result<Arc<Model>> {
+    /// A model that a request names in `field`, so that its absence is the request's fault.
+    pub async fn operand(&self, field: &str, id: &str) -> Result<Parsed> {
+        self.parsed(id).await.map_err(|error| match error {
+            ServiceError::NotFound { .. } => Invalid::new(error).at(field).into(),
+            _ => error,
+        })
+    }
+
+    pub async fn parsed(&self, id: &str) -> Result<Parsed> {
         let cached = self.recent().iter().find(|parsed| parsed.id == id).cloned();
         let parsed = match cached {
             // Another process may have deleted it.
             Some(parsed) if self.store.has_model(id).await? => parsed,
             _ => {
-                let ModelRow { id, model: json, .. } = self.row(id).await?;
+                let ModelRow { id, model: json, summary } = self.row(id).await?;
                 compute(move || {
                     let model = read_model(json.as_bytes()).map_err(ServiceError::unreadable)?;
-                    Ok(Parsed { id, model: Arc::new(model), bytes: json.len() })
+                    let evidence = stored::<ModelSummary>(&summary)?.evidence;
+                    Ok(Parsed { id, model: Arc::new(model), evidence, bytes: json.len() })
                 })
                 .await?
             }
         };
         self.remember(parsed.clone());
-        Ok(parsed.model)
+        Ok(parsed)
     }
 
     pub async fn list(&self, page: Page) -> Result<ModelPage> {

@@ -11,10 +11,11 @@ use tokio::time::Instant;
 
 use super::ending::{Ending, read_table, status_name};
 use super::error::stored;
-use super::leases::SocketId;
+use super::leases::Socket;
 use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session};
-use super::{Result, ServiceError, compute, new_id, now_milliseconds};
+use super::tutor::Tutor;
+use super::{Models, Result, ServiceError, compute, new_id, now_milliseconds};
 use crate::formats::json::{Reply, SessionView, SpecJson, Status, parse, to_text};
 use crate::store::{FactsRow, NewSession, Page, SessionFilter, Store};
 
@@ -44,24 +45,30 @@ type Slots = Mutex<HashMap<String, Arc<Slot>>>;
 #[derive(Clone)]
 pub struct Sessions {
     pub(super) store: Store,
+    models: Models,
     slots: Arc<Slots>,
 }
 
 impl Sessions {
     /// A session leaves memory once nobody has used it for `idle`.
-    pub fn new(store: Store, idle: Duration) -> Self {
+    pub fn new(store: Store, models: Models, idle: Duration) -> Self {
         let slots = Arc::default();
         tokio::spawn(evict_idle(Arc::downgrade(&slots), idle));
-        Self { store, slots }
+        Self { store, models, slots }
     }
 
     /// Takes the JSON of a spec.
     pub async fn create(&self, spec: impl AsRef<[u8]> + Send + 'static) -> Result<SessionView> {
+        let spec: SpecJson = compute(move || Ok(parse(spec.as_ref())?)).await?;
+        let teacher = match &spec.teacher_model {
+            Some(id) => Some(self.models.operand("teacher_model", id).await?.model),
+            None => None,
+        };
         let store = self.store.clone();
         let (session, row) = compute(move || {
             // Every JSON reader keeps a seed of 53 bits exact.
-            let (spec, examples) =
-                parse::<SpecJson>(spec.as_ref())?.read(rand::random::<u64>() >> 11)?;
+            let (spec, examples) = spec.read(rand::random::<u64>() >> 11, teacher.as_deref())?;
+
             let (mut ledger, entry) = (Ledger::default(), Entry { examples, ..Entry::default() });
             let written = entry.write(&spec);
             ledger.add(&spec, entry)?;
@@ -78,6 +85,7 @@ impl Sessions {
             Ok((Arc::new(Session::new(id, created_at, spec, store, ledger, 1)), row))
         })
         .await?;
+        self.engage_tutor(&session).await?;
         self.store.insert_session(&row).await?;
         tracing::info!(session = session.id, "created");
         let slot = Arc::clone(lock(&self.slots).entry(session.id.clone()).or_default());
@@ -91,22 +99,36 @@ impl Sessions {
     pub async fn exchange(
         &self,
         id: &str,
-        message: impl AsRef<[u8]> + Send + 'static,
-        socket: Option<SocketId>,
+        message: impl AsRef<[u8]> + Clone + Send + 'static,
+        socket: Option<&Socket>,
     ) -> Result<Reply> {
-        let session = self.hold(id).await?;
-        let reply = session.exchange(message, socket).await;
-        session.lock().last_used = Instant::now();
-        reply
+        let attempt = async |message| {
+            let session = self.hold(id).await?;
+            let hangup = async {
+                match socket {
+                    Some(socket) => socket.closed().await,
+                    None => std::future::pending().await,
+                }
+            };
+            let reply = session.exchange(message, socket.map(|socket| socket.id), hangup).await;
+            session.lock().last_used = Instant::now();
+            reply
+        };
+        match attempt(message.clone()).await {
+            // Memory may just have been behind the database, and is now loaded anew.
+            Err(ServiceError::Storage(_) | ServiceError::Overtaken) => attempt(message).await,
+            result => result,
+        }
     }
 
     pub async fn check_exists(&self, id: &str) -> Result<()> {
         self.hold(id).await.map(drop)
     }
 
-    /// Frees the words that were handed out over this socket.
-    pub fn socket_closed(&self, id: &str, socket: SocketId) {
-        self.in_memory(id).inspect(|session| session.socket_closed(socket));
+    /// Ends the socket's wait for work, and frees the words that were handed out over it.
+    pub fn socket_closed(&self, id: &str, socket: &Socket) {
+        socket.close();
+        self.in_memory(id).inspect(|session| session.socket_closed(socket.id));
     }
 
     /// Halts a running session, with its best model so far. Leaves an ended one as it is.
@@ -148,14 +170,24 @@ impl Sessions {
 
     /// Gives a learner that is computing, or replaying its facts, a moment to catch up.
     pub(super) async fn hold_caught_up(&self, id: &str) -> Result<Held> {
-        let was_loaded = self.in_memory(id).is_some();
-        let session = self.hold(id).await?;
+        let before = self.in_memory(id);
+        let session = self.hold_fresh(id).await?;
+        let was_loaded = before.is_some_and(|before| Arc::ptr_eq(&before, &session));
         let patience = Duration::from_millis(if was_loaded { 50 } else { 5000 });
         tokio::time::timeout(patience, session.settled()).await.unwrap_or(Ok(()))?;
         Ok(session)
     }
 
-    pub(super) async fn hold(&self, id: &str) -> Result<Held> {
+    /// Also notices what another process has written.
+    pub(super) async fn hold_fresh(&self, id: &str) -> Result<Held> {
+        let session = self.hold(id).await?;
+        match session.check_fresh().await {
+            Err(ServiceError::Overtaken) => self.hold(id).await,
+            result => result.map(|()| session),
+        }
+    }
+
+    async fn hold(&self, id: &str) -> Result<Held> {
         if self.in_memory(id).is_some_and(|session| session.lock().failure.is_some()) {
             lock(&self.slots).retain(|key, slot| {
                 key != id || slot.0.get().is_none_or(|s| s.lock().failure.is_none())
@@ -184,7 +216,7 @@ impl Sessions {
         let (store, is_running) = (self.store.clone(), row.ending.is_none());
         let session = compute(move || {
             let (spec, _) =
-                stored::<SpecJson>(&row.spec)?.read(0).map_err(ServiceError::unreadable)?;
+                stored::<SpecJson>(&row.spec)?.read(0, None).map_err(ServiceError::unreadable)?;
             let ledger = Ledger::load(&spec, &facts)?;
             let session =
                 Session::new(row.id, row.created_at, spec, store, ledger, facts.len() as i64);
@@ -197,9 +229,25 @@ impl Sessions {
         })
         .await?;
         if is_running {
+            self.engage_tutor(&session).await?;
             session.start();
         }
         Ok(session)
+    }
+
+    async fn engage_tutor(&self, session: &Session) -> Result<()> {
+        let Some(id) = &session.spec.teacher_model else { return Ok(()) };
+        let alphabet = session.spec.alphabet.clone();
+        let model = match self.models.parsed(id).await {
+            Ok(parsed) => {
+                compute(move || Ok(parsed.model.over(&alphabet).map_err(|error| error.to_string())))
+                    .await?
+            }
+            Err(gone @ ServiceError::NotFound { .. }) => Err(gone.to_string()),
+            Err(error) => return Err(error),
+        };
+        session.tutor.get_or_init(|| Tutor(model));
+        Ok(())
     }
 }
 

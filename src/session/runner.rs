@@ -58,6 +58,7 @@ impl Session {
         match self.spec.weights {
             Weights::Rational => Box::pin(learn_over(Rationals, Arc::clone(self))),
             Weights::Modular(field) => Box::pin(learn_over(field, Arc::clone(self))),
+            _ => unreachable!("a spec has exact weights"),
         }
     }
 }
@@ -72,8 +73,15 @@ where
         (ledger.example_words.clone(), ledger.given)
     };
     let (alphabet, limits, seed) = (spec.alphabet.clone(), spec.limits, spec.seed);
-    let settings =
-        Settings { alphabet, effort: spec.testing(), limits, seed, examples, given_facts };
+    let settings = Settings {
+        alphabet,
+        algorithm: spec.algorithm.into(),
+        effort: spec.testing(),
+        limits,
+        seed,
+        examples,
+        given_facts,
+    };
     let guards = BuiltIn::new(spec.guards, &settings);
     let Outcome { model, halt, tests, facts, disagreements } =
         learn_swfa(field, guards, &settings, &mut Clients::new(Arc::clone(&session))).await;

@@ -11,7 +11,8 @@ use std::task::Poll;
 
 use super::leases::Batch;
 use super::live::{Need, Session, Shown, State};
-use crate::automata::{Model, Value, Word};
+use crate::algebra::Rational;
+use crate::automata::{Model, Word};
 use crate::formats::excerpt;
 use crate::formats::json::WordJson;
 use crate::learn::{Event, Stop, Teacher, Verdict};
@@ -29,6 +30,13 @@ impl<M: Clone + Into<Model>> Clients<M> {
         Self { session, recalled: 0, offers: 0, model: PhantomData }
     }
 
+    /// A word that was just added for a later run to find needs no second look in this one.
+    fn skip_own_offer(&mut self) {
+        if self.session.lock().ledger.offered.len() == self.offers + 1 {
+            self.offers += 1;
+        }
+    }
+
     /// A learner keeps to one hypothesis until it says that it is refuted.
     fn show(&self, hypothesis: &M) -> Arc<Shown> {
         if let Some(shown) = self.session.lock().current() {
@@ -42,7 +50,7 @@ impl<M: Clone + Into<Model>> Clients<M> {
 }
 
 impl Session {
-    fn proceed(&self) -> Result<(), Stop> {
+    pub fn proceed(&self) -> Result<(), Stop> {
         if self.abandoned.load(Relaxed) {
             Err(Stop::Abandoned)
         } else if self.cancelled.load(Relaxed) && self.cancelled.swap(false, Relaxed) {
@@ -78,13 +86,16 @@ impl Session {
 }
 
 impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
-    type Value = Value;
+    type Value = Rational;
     type Model = M;
 
-    async fn answer(&mut self, words: &[Word]) -> Result<Vec<Value>, Stop> {
+    async fn answer(&mut self, words: &[Word]) -> Result<Vec<Rational>, Stop> {
+        if let Some(tutor) = self.session.tutor.get() {
+            tutor.answer(&self.session, words)?;
+        }
         let values = |state: &State| {
             let answers = &state.ledger.answers;
-            let values: Option<Vec<Value>> =
+            let values: Option<Vec<Rational>> =
                 words.iter().map(|word| answers.get(word).cloned()).collect();
             let missing = words.iter().filter(|&word| !answers.contains_key(word));
             values.ok_or_else(|| Need::Answers(Batch::new(missing.cloned().collect())))
@@ -94,12 +105,22 @@ impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
 
     async fn judge(&mut self, hypothesis: &M, refused: Option<&Word>) -> Result<Verdict, Stop> {
         let shown = self.show(hypothesis);
+        if let Some(tutor) = self.session.tutor.get() {
+            let verdict = tutor.judge(&self.session, &shown);
+            self.skip_own_offer();
+            return verdict;
+        }
         let detail = refused.map(|word| {
             let word = excerpt(WordJson::new(&self.session.spec.alphabet, word));
             format!("{word} is no counterexample: the hypothesis agrees with the answer to it")
         });
         let verdict = |State { ledger, .. }: &State| {
-            if let Some(word) = ledger.offered.get_index(self.offers) {
+            // Two workers may have sent the same false counterexample.
+            self.offers += ledger.offered[self.offers..]
+                .iter()
+                .take_while(|&word| Some(word) == refused)
+                .count();
+            if let Some(word) = ledger.offered.get(self.offers) {
                 self.offers += 1;
                 Ok(Verdict::Counterexample(word.clone()))
             } else if ledger.accepted.contains(&shown.id) {
@@ -113,14 +134,14 @@ impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
         self.session.supplied(verdict).await
     }
 
-    fn recall(&mut self) -> Vec<(Word, Value)> {
+    fn recall(&mut self) -> Vec<(Word, Rational)> {
         let facts: Vec<_> = self.session.lock().ledger.answers_from(self.recalled).collect();
         self.recalled += facts.len();
         facts
     }
 
     fn offered(&mut self) -> Option<Word> {
-        let word = self.session.lock().ledger.offered.get_index(self.offers)?.clone();
+        let word = self.session.lock().ledger.offered.get(self.offers)?.clone();
         self.offers += 1;
         Some(word)
     }
@@ -130,7 +151,10 @@ impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
             Event::Table(table) => self.session.lock().table = table,
             Event::Testing(hypothesis) => drop(self.show(hypothesis)),
             Event::Refuted => self.session.lock().refuted = true,
-            Event::Adopted(word) => drop(self.session.lock().ledger.offered.insert(word.clone())),
+            Event::Adopted(word) => {
+                self.session.lock().ledger.offered.push(word.clone());
+                self.skip_own_offer();
+            }
         }
     }
 

@@ -64,6 +64,15 @@ impl Store {
         Ok(query.bind(id).fetch_optional(&self.readers).await?)
     }
 
+    /// How many entries the session's log has, and whether the session has ended.
+    pub async fn extent(&self, id: &str) -> Result<Option<(i64, bool)>> {
+        let sql = "SELECT (SELECT MAX(sequence) + 1 FROM facts WHERE session_id = $1), status \
+            FROM sessions WHERE id = $1";
+        let row: Option<(i64, String)> =
+            sqlx::query_as(sql).bind(id).fetch_optional(&self.readers).await?;
+        Ok(row.map(|(entries, status)| (entries, status != "running")))
+    }
+
     pub async fn final_table(&self, id: &str) -> Result<Option<String>> {
         let query = sqlx::query_scalar("SELECT final_table FROM sessions WHERE id = $1");
         Ok(query.bind(id).fetch_optional(&self.readers).await?.flatten())

@@ -4,7 +4,9 @@
 
 use rand::RngExt;
 use swfa::algebra::{Field, PrimeField, Random, Rational, Rationals, Semiring, random_stream};
-use swfa::automata::{Alphabet, Guard, GuardClass, Pieces, Swfa, Symbol, Transition, Word};
+use swfa::automata::{
+    Alphabet, Budget, Guard, GuardAlgebra, GuardClass, Pieces, Swfa, Symbol, Transition, Word,
+};
 
 pub const SHORT: Alphabet = Alphabet::Integer { min: -32768, max: 32767 };
 
@@ -58,6 +60,20 @@ impl Recipe {
     }
 
     fn guard<S: Semiring>(&self, semiring: &S, random: &mut Random) -> Guard<S> {
+        if let Alphabet::Word(inner) = &self.alphabet {
+            let inner = Self {
+                alphabet: Alphabet::clone(inner),
+                class: inner.guard_classes()[0],
+                states: random.random_range(1..=2),
+                ..*self
+            };
+            let class = if inner.class == GuardClass::Piecewise {
+                GuardClass::Polynomial
+            } else {
+                inner.class
+            };
+            return Guard::Swfa(Self { class, ..inner }.draw(semiring.clone(), random).into());
+        }
         let span = self.alphabet.span();
         let starts = match self.class {
             GuardClass::Table => {
@@ -68,7 +84,11 @@ impl Recipe {
             GuardClass::Polynomial => vec![span.first],
             _ => vec![span.first, span.between(span.first, i64::MAX).unwrap_or(span).draw(random)],
         };
-        let terms = if self.class == GuardClass::Intervals { 1 } else { self.degree + 1 };
+        let terms = if self.class == GuardClass::Intervals || !semiring.has_integer(span.first) {
+            1
+        } else {
+            self.degree + 1
+        };
         Guard::Pieces(Pieces::new(
             semiring,
             starts.into_iter().map(|first| (first, self.numbers(semiring, terms, random))),
@@ -78,7 +98,11 @@ impl Recipe {
 
 pub fn random_word(alphabet: &Alphabet, longest: usize, random: &mut Random) -> Word {
     let length = random.random_range(0..=longest);
-    (0..length).map(|_| alphabet.span().draw(random)).collect()
+    let symbol = |_| match alphabet {
+        Alphabet::Word(inner) => Symbol::from(random_word(inner, 2, random)),
+        _ => alphabet.span().draw(random).into(),
+    };
+    (0..length).map(symbol).collect()
 }
 
 /// Degree + 1 symbols from each interval of either automaton, which span all the others.
@@ -139,4 +163,47 @@ pub fn difference<S: Field>(a: &Swfa<S>, b: &Swfa<S>) -> Option<Word> {
 pub fn reduced(swfa: &Swfa<Rationals>) -> Swfa<PrimeField> {
     let field = PrimeField::new((1 << 61) - 1).unwrap();
     swfa.map(field, &mut |weight| weight.residue(field).unwrap())
+}
+
+/// The rank of the Hankel matrix, from all words over the alphabet that are short enough to reach it.
+pub fn hankel_rank<S: Field>(target: &Swfa<S>) -> usize {
+    let (mut words, span) = (vec![Word::default()], target.alphabet.span());
+    let mut next = 0;
+    while let Some(word) = words.get(next).filter(|word| word.len() + 1 < target.states()).cloned()
+    {
+        words.extend(span.simplest().map(|x| Word::around(&word, &x.into(), &[])));
+        next += 1;
+    }
+    let mut rows = Echelon::<S>(Vec::new());
+    let row = |prefix: &Word| {
+        words.iter().map(|suffix| target.value(&Word::join(prefix, suffix))).collect()
+    };
+    words.iter().filter(|prefix| rows.insert(&target.semiring, row(prefix))).count()
+}
+
+/// The same series in a basis that mixes all states, with weights that are still integers.
+pub fn scrambled(swfa: &Swfa<Rationals>, random: &mut Random) -> Swfa<Rationals> {
+    let (states, q, budget) = (swfa.states(), &Rationals, &mut Budget(usize::MAX));
+    let mut guards = vec![vec![Guard::any(q, &swfa.alphabet).scaled(q, &q.zero()); states]; states];
+    swfa.transitions.iter().for_each(|t| guards[t.from][t.to] = t.guard.clone());
+    let (mut initial, mut finals) = (swfa.initial.clone(), swfa.finals.clone());
+    for changed in (0..states).cycle().take(4 * states) {
+        let other = (changed + random.random_range(1..states)) % states;
+        let [plus, minus] =
+            [1, -1].map(|sign| q.integer(sign * if changed % 2 == 0 { 1 } else { -1 }));
+        finals[changed] = q.add(&finals[changed], &q.mul(&plus, &finals[other]));
+        initial[other] = q.add(&initial[other], &q.mul(&minus, &initial[changed]));
+        let added: Vec<_> = guards[other].iter().map(|guard| guard.scaled(q, &plus)).collect();
+        for (guard, added) in guards[changed].iter_mut().zip(added) {
+            *guard = guard.plus(q, &added, budget).unwrap();
+        }
+        for row in &mut guards {
+            row[other] = row[other].plus(q, &row[changed].scaled(q, &minus), budget).unwrap();
+        }
+    }
+    let rows = guards.into_iter().enumerate();
+    let transitions = rows.flat_map(|(from, row)| {
+        row.into_iter().enumerate().map(move |(to, guard)| Transition { from, to, guard })
+    });
+    Swfa { initial, finals, transitions: transitions.collect(), ..swfa.clone() }
 }

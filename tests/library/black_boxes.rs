@@ -88,7 +88,7 @@ fn a_sum_of_steps_comes_out_with_one_stepped_guard() {
 fn a_point_on_two_pieces_starts_the_second() {
     let model =
         check(SHORT, 2, &[-1, 0, 1, 900], |word| word.iter().map(|&x| i128::from(x.max(0))).sum());
-    assert_eq!(transitions(model)[3], "q0 -> q1 x < 0: 0, else: x");
+    assert_eq!(transitions(model)[3], "q0 -> q1 x >= 0: x");
 }
 
 #[test]
@@ -126,6 +126,28 @@ fn a_symbol_that_matters_only_inside_quotes_is_found() {
 #[test]
 fn a_series_that_is_zero_on_all_lengths_but_one_is_found() {
     check(Alphabet::Integer { min: 0, max: 9 }, 14, &[0, 1], |word| i128::from(word.len() == 13));
+}
+
+#[test]
+fn a_validator_s_rare_symbols_and_sequences_are_found() {
+    let ports = Alphabet::Integer { min: 0, max: 65_535 };
+    check(ports, 1, &[0, 22, 80, 443, 444], |word| {
+        word.iter().all(|port| [0, 22, 80, 443].contains(port)).into()
+    });
+    check(Alphabet::Text, 3, &codes("\"a"), |word| (text(word) == "\"\"").into());
+    let bytes = [0x41, 0x80, 0x8F, 0x90, 0xA0, 0xBF, 0xC2, 0xE0, 0xE1, 0xED, 0xF0, 0xF1, 0xF4];
+    let is_utf8 = |word: &[i64]| {
+        str::from_utf8(&Vec::from_iter(word.iter().map(|&byte| byte as u8))).is_ok().into()
+    };
+    let model = check(Alphabet::Integer { min: 0, max: 255 }, 6, &bytes, is_utf8);
+    let all_lengths =
+        "a\u{80}\u{800}€\u{D7FF}\u{E000}\u{10000}\u{40000}\u{10FFFF}".bytes().map(i64::from);
+    assert_eq!(model.value(&all_lengths.collect::<Word>()), Rational::ONE);
+}
+
+#[test]
+fn three_lowercase_letters_in_a_row_are_found() {
+    check(Alphabet::Text, 4, &codes("the"), |word| text(word).matches("the").count() as i128);
 }
 
 #[test]

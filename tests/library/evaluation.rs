@@ -37,8 +37,8 @@ proptest! {
 
         let expected: Vec<Rational> = words.iter().map(|word| by_paths(&rational, word)).collect();
         prop_assert_eq!(&words.iter().map(|word| rational.value(word)).collect::<Vec<_>>(), &expected);
-        prop_assert_eq!(Model::from(rational).values(&words), Ok(expected));
-        let expected = words.iter().map(|word| by_paths(&modular, word).into()).collect();
+        prop_assert_eq!(rational.values(&words), Ok(expected));
+        let expected = words.iter().map(|word| swfa::automata::Value::Exact(by_paths(&modular, word).into())).collect();
         prop_assert_eq!(Model::from(modular).values(&words), Ok(expected));
     }
 

@@ -5,10 +5,19 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use swfa::algebra::{ExactField, PrimeField, Rational, Rationals};
 use swfa::automata::{Alphabet, GuardClass, Swfa, Word};
-use swfa::learn::{BuiltIn, Outcome, Settings, Stop, Teacher, Verdict, block_on, learn_swfa};
+use swfa::learn::{
+    Algorithm, BuiltIn, Outcome, Settings, Stop, Teacher, Verdict, block_on, learn_swfa,
+};
 
 use crate::cases;
-use crate::common::{Recipe, SHORT, difference, reduced, seeded};
+use crate::common::{Recipe, SHORT, difference, hankel_rank, random_word, reduced, seeded};
+
+fn is_word(alphabet: &Alphabet, word: &Word) -> bool {
+    word.iter().all(|x| match alphabet {
+        Alphabet::Word(inner) => is_word(inner, x.word()),
+        _ => alphabet.span().contains(x.number()),
+    })
+}
 
 /// Knows the target, and counts what it is asked.
 struct Expert<K: ExactField> {
@@ -18,6 +27,7 @@ struct Expert<K: ExactField> {
     verdicts: usize,
     round_trips: usize,
     earlier_facts: Vec<(Word, Rational)>,
+    algorithm: Algorithm,
 }
 
 impl<K: ExactField<Weight: Into<Rational>>> Teacher for Expert<K> {
@@ -27,10 +37,7 @@ impl<K: ExactField<Weight: Into<Rational>>> Teacher for Expert<K> {
     async fn answer(&mut self, words: &[Word]) -> Result<Vec<Rational>, Stop> {
         self.round_trips += 1;
         for word in words {
-            assert!(
-                word.numbers().all(|x| self.target.alphabet.span().contains(x)),
-                "{word:?} is no word"
-            );
+            assert!(is_word(&self.target.alphabet, word), "{word:?} is no word");
             assert!(self.asked.insert(word.clone()), "{word:?} is asked twice");
         }
         Ok(words.iter().map(|word| self.target.value(word).into()).collect())
@@ -38,6 +45,7 @@ impl<K: ExactField<Weight: Into<Rational>>> Teacher for Expert<K> {
 
     async fn judge(&mut self, hypothesis: &Swfa<K>, _: Option<&Word>) -> Result<Verdict, Stop> {
         self.verdicts += 1;
+        assert!(self.verdicts < 400, "no end in sight: {hypothesis:?}");
         Ok((self.differ)(&self.target, hypothesis)
             .map_or(Verdict::Equivalent, Verdict::Counterexample))
     }
@@ -56,12 +64,17 @@ impl<K: ExactField<Weight: Into<Rational>>> Expert<K> {
             verdicts: 0,
             round_trips: 0,
             earlier_facts: Vec::new(),
+            algorithm: Algorithm::Default,
         }
     }
 
     fn run(&mut self, class: GuardClass, seed: u64) -> Outcome<Swfa<K>> {
-        let settings =
-            Settings { effort: None, seed, ..Settings::new(self.target.alphabet.clone()) };
+        let settings = Settings {
+            effort: None,
+            seed,
+            algorithm: self.algorithm,
+            ..Settings::new(self.target.alphabet.clone())
+        };
         block_on(learn_swfa(
             self.target.semiring.clone(),
             BuiltIn::new(class, &settings),
@@ -85,22 +98,6 @@ fn rational_expert(recipe: &Recipe, seed: u64) -> Expert<Rationals> {
     Expert::new(recipe.draw(Rationals, &mut seeded(seed)), |a, b| {
         difference(&reduced(a), &reduced(b))
     })
-}
-
-/// The rank of the Hankel matrix, from all words over the alphabet that are short enough to reach it.
-fn rank(target: &Swfa<PrimeField>) -> usize {
-    let (mut words, span) = (vec![Word::default()], target.alphabet.span());
-    let mut next = 0;
-    while let Some(word) = words.get(next).filter(|word| word.len() + 1 < target.states()).cloned()
-    {
-        words.extend(span.simplest().map(|x| Word::around(&word, &x.into(), &[])));
-        next += 1;
-    }
-    let mut rows = crate::common::Echelon::<PrimeField>(Vec::new());
-    let row = |prefix: &Word| {
-        words.iter().map(|suffix| target.value(&Word::join(prefix, suffix))).collect()
-    };
-    words.iter().filter(|prefix| rows.insert(&target.semiring, row(prefix))).count()
 }
 
 fn shapes() -> impl Strategy<Value = (Alphabet, GuardClass, GuardClass)> {
@@ -142,7 +139,7 @@ proptest! {
     fn the_result_has_the_fewest_states(states in 0..5usize, density in 0.2..0.8, seed: u64) {
         let recipe = Recipe { density, ..Recipe::dense(Alphabet::Integer { min: -1, max: 1 }, GuardClass::Polynomial, states, 3) };
         let target = recipe.draw(PrimeField::new(3).unwrap(), &mut seeded(seed));
-        let fewest = rank(&target);
+        let fewest = hankel_rank(&target);
         prop_assert_eq!(Expert::new(target, difference).teach(GuardClass::Piecewise, seed).states(), fewest);
     }
 }
@@ -202,5 +199,57 @@ fn a_weight_that_the_working_prime_divides_is_still_learned() {
             Recipe::dense(SHORT, GuardClass::Polynomial, 2, 1).draw(Rationals, &mut seeded(1));
         target.finals = vec![factor, Rational::ZERO];
         assert_eq!(Expert::new(target, difference).teach(GuardClass::Polynomial, 5).states(), 2);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn the_thesis_learns_any_target((alphabet, drawn, told) in shapes(), states in 0..4usize, density in 0.3..1.0, seed: u64) {
+        let recipe = Recipe { density, magnitude: 3, ..Recipe::dense(alphabet, drawn, states, 2) };
+        Expert { algorithm: Algorithm::Thesis, ..rational_expert(&recipe, seed) }.teach(told, seed);
+        let modular = recipe.draw(PrimeField::new(3).unwrap(), &mut seeded(seed));
+        Expert { algorithm: Algorithm::Thesis, ..Expert::new(modular, difference) }.teach(told, seed);
+    }
+
+    #[test]
+    fn nested_guards_are_learned_at_any_depth(depth in 1..4usize, is_finite: bool, is_thesis: bool, density in 0.3..1.0, seed: u64) {
+        let flat = if is_finite { Alphabet::finite(["a", "b"]) } else { Alphabet::Integer { min: -9, max: 9 } };
+        let alphabet = (0..depth).fold(flat, |inner, _| Alphabet::words_of(inner));
+        let recipe = Recipe { density: density / depth as f64, ..Recipe::dense(alphabet.clone(), GuardClass::Swfa, 2, 1) };
+        let target = recipe.draw(PrimeField::new(65_521).unwrap(), &mut seeded(seed));
+        let algorithm = if is_thesis { Algorithm::Thesis } else { Algorithm::Default };
+        let mut expert = Expert { algorithm, ..Expert::new(target, |a, b| a.difference(b).unwrap()) };
+        let model = expert.teach(GuardClass::Swfa, seed);
+        for word in (0..20).map(|index| random_word(&alphabet, 4, &mut seeded(index))) {
+            prop_assert_eq!(model.value(&word), expert.target.value(&word));
+        }
+    }
+}
+
+#[test]
+fn the_default_needs_a_fraction_of_the_thesis_s_queries() {
+    let [default, thesis] = [Algorithm::Default, Algorithm::Thesis].map(|algorithm| {
+        let mut expert = Expert {
+            algorithm,
+            ..rational_expert(&Recipe::dense(SHORT, GuardClass::Intervals, 5, 0), 1)
+        };
+        expert.teach(GuardClass::Intervals, 1);
+        (expert.asked.len(), expert.verdicts)
+    });
+    assert!(2 * default.0 < thesis.0 && 5 * default.1 < thesis.1, "{default:?} against {thesis:?}");
+}
+
+#[test]
+fn a_border_is_found_between_polynomials_that_often_agree() {
+    let (alphabet, field) =
+        (Alphabet::Integer { min: i64::MIN, max: i64::MAX }, PrimeField::new(3).unwrap());
+    for seed in 0..40 {
+        let target = Recipe::dense(alphabet.clone(), GuardClass::Piecewise, 2, 2)
+            .draw(field, &mut seeded(seed));
+        let mut expert = Expert::new(target, difference);
+        expert.teach(GuardClass::Piecewise, seed);
+        assert!(expert.verdicts <= 12, "{} verdicts with seed {seed}", expert.verdicts);
     }
 }

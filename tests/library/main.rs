@@ -1,16 +1,26 @@
 //! The library through its public interface. Property tests are seeded, so every run is the same.
 
 mod algebra;
+mod att;
 mod black_boxes;
 #[path = "../common/mod.rs"]
 mod common;
 mod evaluation;
+mod expressions;
 mod formats;
 mod halting;
 mod learning;
+mod minimization;
+mod operations;
 
 use proptest::test_runner::{Config, RngSeed};
 
 fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 64,
+        ..Config::default()
+    }
 }

@@ -1,3 +1,4 @@
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
@@ -107,6 +108,7 @@ fn a_failure_is_reported_and_never_recorded() {
         ("sleep 600", &["no answer", "2s", "flush"]),
         ("echo oops; continue", &["\"oops\" is not a number"]),
         ("printf '7\\n8\\n'; continue", &["more than one line"]),
+        ("echo 7; sleep 0.01", &["more than one line"]),
     ];
     for (failure, mentions) in failures {
         let folder = Folder::new();
@@ -130,23 +132,43 @@ fn a_failure_is_reported_and_never_recorded() {
 #[test]
 fn an_edited_program_does_not_resume_the_old_ones_session() {
     let folder = Folder::new();
-    let run = |script: String| {
-        std::fs::write(folder.0.path().join("box.sh"), script).unwrap();
+    let run = |program: &[&str], script: String| {
+        let file = folder.0.path().join("bin/box");
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(&file, format!("#!/bin/sh\n{script}")).unwrap();
+        std::fs::set_permissions(&file, PermissionsExt::from_mode(0o755)).unwrap();
         let mut command = swfa();
-        command.current_dir(&folder.0).args([
-            "learn",
-            "--integers",
-            "-5..5",
-            "--effort",
-            "quick",
-            "--",
-            "sh",
-            "box.sh",
-        ]);
+        command
+            .current_dir(&folder.0)
+            .env("PATH", format!("bin:{}", std::env::var("PATH").unwrap()));
+        command.args(["learn", "--integers", "-5..5", "--effort", "quick", "--"]).args(program);
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     };
-    ends(run("read -r word; echo 41; read -r word; exit 1".into()), 2, &["crashed"]);
-    assert!(!ends(run(summer("")), 0, &["2 states"]).contains("Resuming"));
+    for program in [&["sh", "bin/box"][..], &["box"]] {
+        ends(run(program, "read -r word; echo 41; read -r word; exit 1".into()), 2, &["crashed"]);
+        assert!(!ends(run(program, summer("")), 0, &["2 states"]).contains("Resuming"));
+    }
+}
+
+#[test]
+fn a_word_never_holds_what_some_readers_take_for_a_line_end() {
+    let (folder, mut command) = (Folder::new(), swfa());
+    command.current_dir(&folder.0).args([
+        "learn",
+        "--text",
+        "--max-queries",
+        "2",
+        "--example",
+        "\u{85}\u{2028}\u{2029}",
+    ]);
+    command.args([
+        "--",
+        "sh",
+        "-c",
+        "while read -r word; do printf '%s\\n' \"$word\" >> asked; echo 0; done",
+    ]);
+    ends(command.stdout(Stdio::piped()).spawn().unwrap(), 1, &[]);
+    assert!(folder.read("asked").contains(r#""\u0085\u2028\u2029""#), "{}", folder.read("asked"));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
-use crate::server::{Server, Tutor, eventually};
+use crate::server::{Server, eventually};
 use crate::{needle, tutor, with};
 
 #[test]
@@ -89,18 +89,16 @@ fn an_idle_session_leaves_memory_and_comes_back() {
 }
 
 #[test]
-fn a_second_writer_is_refused_and_nothing_is_lost() {
-    let (first, tutor) = (Server::start(&[]), tutor(2));
+fn two_processes_on_one_database_see_each_other_s_answers() {
+    let (first, mut tutor) = (Server::start(&[]), tutor(2));
     let second = first.twin();
     let session = first.open(&tutor.spec("full"));
-    let exchange = format!("{session}/exchange");
-    let answer =
-        |tutor: &Tutor, x: i64| json!({"answers": [tutor.answer(&json!([x]))], "limit": 0});
-    second.get(&session).ok();
-    first.post(&exchange, answer(&tutor, 1)).ok();
-    second.post(&exchange, answer(&tutor, 2)).refused(503, "database_unavailable", &["again"]);
-    second.post(&exchange, answer(&tutor, 2)).ok();
-    assert_eq!(second.get(&format!("{session}/answers")).ok()["total"], 2);
+    for (x, server) in (1..).zip([&second, &first, &second]) {
+        server.exchange(&session, &json!({"answers": [tutor.answer(&json!([x]))], "limit": 0}));
+    }
+    assert_eq!(first.get(&format!("{session}/answers")).ok()["total"], 3);
+    let stored = tutor.finish(&second, &session);
+    assert_eq!(first.exchange(&session, &json!({}))["model_id"], stored["id"]);
 }
 
 #[test]

@@ -89,6 +89,8 @@ fn a_spec_is_shown_with_its_defaults() {
         "alphabet": {"type": "integer", "min": -9_007_199_254_740_991i64, "max": 9_007_199_254_740_991i64},
         "name": null,
         "teacher": "membership",
+        "teacher_model": null,
+        "algorithm": "default",
         "weights": {"type": "rational"},
         "guards": {"type": "piecewise"},
         "effort": "standard",

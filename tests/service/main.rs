@@ -9,10 +9,12 @@ mod common;
 mod durability;
 mod exchange;
 mod inspection;
+mod model_commands;
 mod models;
 mod refusals;
 #[path = "../common/server.rs"]
 mod server;
+mod theory;
 mod workers;
 
 use common::{Recipe, SHORT, seeded};

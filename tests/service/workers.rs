@@ -68,6 +68,22 @@ fn a_waiting_socket_answers_pings() {
 }
 
 #[test]
+fn a_socket_that_closes_while_it_waits_is_let_go() {
+    let server = Server::start(&[]);
+    let session = batch_of_ten(&server);
+    server.exchange(&session, &json!({"lease_ms": 3_600_000}));
+    let mut socket = server.socket(&session);
+    socket.0.send(tungstenite::Message::text(json!({"wait_ms": 600_000}).to_string())).unwrap();
+    socket.0.close(None).unwrap();
+    while socket.0.read().is_ok() {}
+    assert_eq!(
+        words(&server.exchange(&session, &json!({}))).len(),
+        10,
+        "a closed socket still takes a share"
+    );
+}
+
+#[test]
 fn many_workers_in_many_sessions_never_share_a_word() {
     let server = Server::start(&[]);
     let sessions = [(); 3].map(|()| server.open(&tutor(6).spec("full")));

@@ -10,25 +10,23 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures_util::future::join_all;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use tokio::sync::watch;
 
 use super::client::{Client, Location, escaped};
-use crate::formats::json::{
-    Evidence, Phase, SessionPage, SessionView, Status, TeacherJson, read_model,
-};
+use super::source::Stored;
+use crate::formats::json::{Phase, SessionPage, SessionView, Status, TeacherJson, read_model};
 use crate::formats::readable;
+use program::{OutOfStep, Program};
 use worker::Crew;
 
 const HALTED: u8 = 1;
 const INTERRUPTED: u8 = 130;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_group("alphabet", |group| group.required(true)), after_help = "\
 The program reads one JSON word per line, and prints that word's value on one line.
 Run the same command again to resume after Ctrl-C or a failure.
 
@@ -51,7 +49,7 @@ pub struct Learn {
     #[command(flatten)]
     location: Location,
     /// The program and its arguments
-    #[arg(last = true, required = true, help_heading = "Arguments")]
+    #[arg(last = true, required_unless_present = "teacher", help_heading = "Arguments")]
     program: Vec<OsString>,
 }
 
@@ -77,15 +75,19 @@ impl Learn {
     }
 
     async fn teach(&self, client: &Client) -> Result<ExitCode> {
-        let interruption = super::interruption()?;
-        let first_program = program::Program::start(&self.program, self.timeout)?;
+        let interruption = interruption_or_hangup()?;
+        let copies = if self.program.is_empty() { 0 } else { self.jobs.get() };
+        let programs: Vec<_> = (0..copies)
+            .map(|_| Program::start(&self.program, self.timeout))
+            .collect::<Result<_>>()?;
         let session = self.session(client).await?;
-        let (spec, _) = session.spec.read(0)?;
+        let (spec, _) = session.spec.read(0, None)?;
         ensure!(
-            spec.teacher == TeacherJson::Membership,
+            spec.teacher == TeacherJson::Membership || spec.teacher_model.is_some(),
             "session {} needs a teacher that gives verdicts",
             session.id
         );
+
         let path = format!("/v1/sessions/{}", session.id);
         let crew = Crew {
             client,
@@ -95,12 +97,14 @@ impl Learn {
             stop: watch::Sender::new(false),
         };
 
-        let others =
-            (1..self.jobs.get()).map(|_| program::Program::start(&self.program, self.timeout));
-        let programs: Vec<_> =
-            std::iter::once(Ok(first_program)).chain(others).collect::<Result<_>>()?;
-        let mut work =
-            std::pin::pin!(join_all(programs.into_iter().map(|program| crew.work(program))));
+        let mut work = std::pin::pin!(async {
+            if programs.is_empty() {
+                vec![crew.watch().await]
+            } else {
+                join_all(programs.into_iter().map(|program| crew.work(program))).await
+            }
+        });
+
         let resume = format!(
             "The answers so far are kept. To go on, run the command again, or use --session {}",
             session.id
@@ -117,10 +121,21 @@ impl Learn {
                 return Ok(ExitCode::from(INTERRUPTED));
             }
         };
-        results
-            .into_iter()
-            .collect::<Result<()>>()
-            .map_err(|error| anyhow!("{error:#}\n{resume}"))?;
+        let errors: Vec<_> = results.into_iter().filter_map(Result::err).collect();
+        if let Some(error) = errors
+            .iter()
+            .find(|error| error.downcast_ref().is_some_and(|e: &OutOfStep| e.may_have_spread))
+        {
+            client.post::<SessionView>(&format!("{path}/cancel"), &()).await?;
+            bail!(
+                "{error:#}\nEarlier answers may be shifted too, so session {} is cancelled.",
+                session.id
+            );
+        }
+        if let Some(error) = errors.first() {
+            bail!("{error:#}\n{resume}");
+        }
+
         self.report(client, client.get(&path).await?).await
     }
 
@@ -150,11 +165,6 @@ impl Learn {
     }
 
     async fn report(&self, client: &Client, session: SessionView) -> Result<ExitCode> {
-        #[derive(Deserialize)]
-        struct Stored {
-            evidence: Evidence,
-            model: Box<RawValue>,
-        }
         let status =
             if session.status == Status::Done { ExitCode::SUCCESS } else { ExitCode::from(HALTED) };
         let Some(id) = session.model_id else {
@@ -162,6 +172,7 @@ impl Learn {
             return Ok(status);
         };
         let Stored { evidence, model } = client.get(&format!("/v1/models/{id}")).await?;
+        let (evidence, model) = evidence.zip(model).context("the server sent no model")?;
         let (page, queries) =
             (readable(&read_model(model.get().as_bytes())?), evidence.membership_queries);
         super::print(&format!(
@@ -181,6 +192,21 @@ impl Learn {
         }
         Ok(status)
     }
+}
+
+/// The programs are in groups of their own, so they would outlive a closed terminal.
+fn interruption_or_hangup() -> Result<impl Future<Output = ()>> {
+    let interruption = super::interruption()?;
+    #[cfg(unix)]
+    let interruption = {
+        let mut hangup = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+        // Under `nohup` or in a pipeline there is no terminal to close.
+        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+        async move {
+            tokio::select! { () = interruption => {}, _ = hangup.recv(), if has_terminal => {} }
+        }
+    };
+    Ok(interruption)
 }
 
 /// Draws on a terminal only. The bar is the current batch, since nobody knows the total.

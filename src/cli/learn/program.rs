@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use futures_util::FutureExt;
@@ -10,8 +10,8 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
-use crate::algebra::MAX_DIGITS;
-use crate::automata::{Value, Weights};
+use crate::algebra::{MAX_DIGITS, Rational};
+use crate::automata::Weights;
 use crate::formats::excerpt;
 use crate::formats::json::WordJson;
 
@@ -21,12 +21,20 @@ const MAX_LINE_BYTES: usize = 2 * MAX_DIGITS + 64;
 /// How long to listen after the first answer for a second line, as from a banner or a debug print.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 
+/// The longest that a program is listened to before its answers are handed in.
+const LONGEST_PAUSE: Duration = Duration::from_millis(100);
+
 /// The program has printed more lines than it was given words, so its answers are out of step.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the program printed more than one line for a word ({0:?}); print anything else to standard error"
+    "the program printed more than one line for a word, at or before {word} ({line:?} is left over); print anything else to standard error"
 )]
-pub struct OutOfStep(String);
+pub struct OutOfStep {
+    word: String,
+    line: String,
+    /// The program is too slow for the answers already handed in to have been checked.
+    pub may_have_spread: bool,
+}
 
 pub struct Program {
     group: Group,
@@ -34,7 +42,10 @@ pub struct Program {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     patience: Duration,
-    has_answered: bool,
+    last_word: Option<WordJson>,
+    /// The longest that an answer took since the last check, apart from the very first.
+    slowest: Duration,
+    has_unchecked_answers: bool,
 }
 
 impl Program {
@@ -60,12 +71,15 @@ impl Program {
             input,
             output: BufReader::new(output),
             patience,
-            has_answered: false,
+            last_word: None,
+            slowest: Duration::ZERO,
+            has_unchecked_answers: false,
         })
     }
 
-    pub async fn answer(&mut self, word: &WordJson, weights: Weights) -> Result<Value> {
+    pub async fn answer(&mut self, word: &WordJson, weights: Weights) -> Result<Rational> {
         self.check_silence(Duration::ZERO).await?;
+        let started = Instant::now();
         let line = match timeout(self.patience, self.converse(word)).await {
             Ok(Ok(line)) if line.ends_with(b"\n") || line.len() == MAX_LINE_BYTES => line,
             Ok(_) => return Err(self.explain_end(word).await),
@@ -76,17 +90,32 @@ impl Program {
                 humantime::format_duration(self.patience)
             ),
         };
-        let value = weights.parse_value(String::from_utf8_lossy(&line).trim().trim_matches('"'));
+        let value = weights.parse_answer(String::from_utf8_lossy(&line).trim().trim_matches('"'));
         let value = value.map_err(|invalid| {
             anyhow!("the program's answer to {} is unusable: {invalid}", excerpt(word))
         })?;
-        let is_first = !std::mem::replace(&mut self.has_answered, true);
-        self.check_silence(if is_first { FIRST_PAUSE } else { Duration::ZERO }).await?;
+        match self.last_word.replace(word.clone()) {
+            Some(_) => self.slowest = self.slowest.max(started.elapsed()),
+            None => self.check_silence(FIRST_PAUSE).await?,
+        }
         Ok(value)
     }
 
+    /// After one stray line each answer is taken for the next word's, and the true last answer is
+    /// still to come. This waits long enough for it.
+    pub async fn check_in_step(&mut self) -> Result<(), OutOfStep> {
+        let needed = 2 * std::mem::take(&mut self.slowest) + Duration::from_millis(1);
+        self.check_silence(needed.min(LONGEST_PAUSE)).await?;
+        self.has_unchecked_answers = needed > LONGEST_PAUSE;
+        Ok(())
+    }
+
     async fn converse(&mut self, word: &WordJson) -> std::io::Result<Vec<u8>> {
-        self.input.write_all(format!("{word}\n").as_bytes()).await?;
+        // JSON leaves these as they are, but some readers end a line at them.
+        let escape =
+            |text: String, end: char| text.replace(end, &format!("\\u{:04x}", u32::from(end)));
+        let line = ['\u{85}', '\u{2028}', '\u{2029}'].into_iter().fold(format!("{word}\n"), escape);
+        self.input.write_all(line.as_bytes()).await?;
         self.input.flush().await?;
         let mut line = Vec::new();
         (&mut self.output).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).await?;
@@ -98,9 +127,11 @@ impl Program {
         let more =
             if pause.is_zero() { more.now_or_never() } else { timeout(pause, more).await.ok() };
         match more {
-            Some(Ok(text)) if !text.is_empty() => {
-                Err(OutOfStep(excerpt(String::from_utf8_lossy(text).trim_end())))
-            }
+            Some(Ok(text)) if !text.is_empty() => Err(OutOfStep {
+                word: self.last_word.as_ref().map_or("the start".into(), excerpt),
+                line: excerpt(String::from_utf8_lossy(text).trim_end()),
+                may_have_spread: self.has_unchecked_answers,
+            }),
             _ => Ok(()),
         }
     }

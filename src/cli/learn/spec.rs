@@ -3,41 +3,32 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::formats::json::{ExampleJson, SpecJson, parse, to_text};
+use crate::automata::Alphabet;
+use crate::cli::shape::{Shape, word_argument};
+use crate::formats::json::{AlphabetJson, ExampleJson, SpecJson, WeightsJson, parse, to_text};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "What to learn")]
 #[group(skip)]
-#[command(group = clap::ArgGroup::new("alphabet").required(true))]
+#[command(next_help_heading = "How to learn")]
 pub struct Target {
-    /// Words are arrays of integers in this range, such as 0..255, or in ±(2^53 − 1) for `..`
-    #[arg(long, value_name = "MIN..MAX", group = "alphabet", allow_hyphen_values = true, value_parser = range)]
-    integers: Option<[Option<i64>; 2]>,
-    /// Words are strings
-    #[arg(long, group = "alphabet")]
-    text: bool,
-    /// Words are arrays of these names, such as a,b,c
-    #[arg(
-        long,
-        value_name = "NAMES",
-        group = "alphabet",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
-    symbols: Vec<String>,
     /// Answer for this existing session, whose spec stands
-    #[arg(long, value_name = "ID", group = "alphabet",
-        conflicts_with_all = ["modulus", "guards", "effort", "example", "max_states", "max_queries", "seed"])]
+    #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = [
+        "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed",
+    ])]
     pub session: Option<String>,
-    /// Values are integers modulo this prime [default: exact fractions]
-    #[arg(long, value_name = "PRIME")]
-    modulus: Option<u64>,
-    /// The guard class [default: table for --symbols, otherwise piecewise]
-    #[arg(long, value_name = "CLASS", value_parser = ["table", "polynomial", "intervals", "piecewise"])]
+    /// Learn from this stored model, not from a program
+    #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = ["program", "nested", "example"])]
+    teacher: Option<String>,
+    /// `thesis` is the slow reference [default: default]
+    #[arg(long, value_parser = ["default", "thesis"])]
+    algorithm: Option<String>,
+
+    /// The guard class [default: table for --symbols, swfa for --nested, otherwise piecewise]
+    #[arg(long, value_name = "CLASS", value_parser = ["table", "polynomial", "intervals", "piecewise", "swfa"])]
     guards: Option<String>,
     /// How hard the model is tested [default: standard]
     #[arg(long, value_parser = ["quick", "standard", "thorough"])]
@@ -54,36 +45,30 @@ pub struct Target {
     /// Makes the run repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-}
-
-fn range(text: &str) -> Result<[Option<i64>; 2]> {
-    let (min, max) = text.split_once("..").context("write the range as MIN..MAX")?;
-    let end = |end: &str| (!end.is_empty()).then(|| end.parse()).transpose();
-    Ok([end(min)?, end(max.trim_start_matches('='))?])
+    #[command(flatten)]
+    shape: Shape,
 }
 
 impl Target {
     /// Its name identifies this command, so that running it again finds the session.
     pub fn spec(&self, program: &[OsString]) -> Result<SpecJson> {
-        let alphabet = match self.integers {
-            Some([min, max]) => json!({"type": "integer", "min": min, "max": max}),
-            None if self.text => json!({"type": "text"}),
-            None => json!({"type": "finite", "symbols": self.symbols}),
-        };
+        let alphabet = self.shape.alphabet()?;
         let spec = json!({
             "kind": "swfa",
-            "alphabet": alphabet,
-            "weights": self.modulus.map(|modulus| json!({"type": "modular", "modulus": modulus})),
-            "guards": self.guards.as_ref().map(|class| json!({"type": class})),
+            "alphabet": alphabet.as_ref().map(AlphabetJson::from),
+            "weights": self.shape.weights()?.map(WeightsJson::from),
+            "teacher_model": self.teacher,
+            "algorithm": self.algorithm,
+
+        "guards": self.guards.as_ref().map(|class| json!({"type": class})),
             "effort": self.effort,
             "limits": {"max_states": self.max_states, "max_queries": self.max_queries},
             "seed": self.seed,
         });
         let mut spec: SpecJson = parse(spec.to_string().as_bytes())?;
         for example in &self.example {
-            let json = if self.text { to_text(example) } else { example.clone() };
-            let word = parse(json.as_bytes())
-                .with_context(|| format!("--example {example} is not a JSON array"))?;
+            let word = word_argument(example, alphabet == Some(Alphabet::Text))?;
+
             spec.examples.push(ExampleJson { word, value: None });
         }
         spec.name = Some(name(&spec, program)?);
@@ -95,14 +80,19 @@ impl Target {
 /// the command names changes the hash, so old answers are never mixed with a new program's.
 /// The arguments themselves stay out, since they may hold secrets.
 fn name(spec: &SpecJson, program: &[OsString]) -> Result<String> {
-    let files: Vec<_> = (program.iter())
+    let executable = program.first().map_or(Path::new("teacher"), Path::new);
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let on_path = std::env::split_paths(&search_path)
+        .map(|folder| folder.join(executable))
+        .find(|file| file.is_file());
+    let files: Vec<_> = (program.iter().map(Path::new).chain(on_path.as_deref()))
         .map(|argument| std::fs::metadata(argument).ok().filter(|file| file.is_file()))
         .map(|file| file.map(|file| (file.len(), file.modified().ok())))
         .collect();
     let identity = format!("{:?}", (to_text(spec), std::env::current_dir()?, program, files));
     let hash: String =
         Sha256::digest(identity)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    let file_name = Path::new(&program[0]).file_name().unwrap_or_default().to_string_lossy();
+    let file_name = executable.file_name().unwrap_or_default().to_string_lossy();
     let label: String = file_name.chars().filter(|c| !c.is_control()).take(40).collect();
     Ok(format!("{label} {hash}"))
 }

@@ -35,6 +35,12 @@ struct Work {
     words: Vec<WordJson>,
 }
 
+impl Work {
+    fn is_over(&self) -> bool {
+        self.kind == "done" || self.kind == "halted"
+    }
+}
+
 impl Crew<'_> {
     /// Runs until the session ends or the crew stops. Whatever was answered is handed in.
     pub async fn work(&self, mut program: Program) -> Result<()> {
@@ -50,6 +56,7 @@ impl Crew<'_> {
             _ = stop.wait_for(|&stop| stop) => Ok(()),
         };
         self.stop.send_replace(true);
+
         if result.as_ref().is_err_and(anyhow::Error::is::<OutOfStep>) {
             request.answers.clear();
         }
@@ -60,6 +67,21 @@ impl Crew<'_> {
         result.and(handed_in.map(drop))
     }
 
+    /// Waits for a session that needs no answers.
+    pub async fn watch(&self) -> Result<()> {
+        let (path, mut stop) = (format!("{}/exchange", self.path), self.stop.subscribe());
+        let ended = async {
+            while !self
+                .client
+                .post_patiently::<Work>(&path, &ExchangeJson::default())
+                .await?
+                .is_over()
+            {}
+            Ok(())
+        };
+        tokio::select! { result = ended => result, _ = stop.wait_for(|&stop| stop) => Ok(()) }
+    }
+
     /// `request` always holds the answers that are not yet acknowledged.
     async fn exchange_until_the_end(
         &self,
@@ -68,14 +90,14 @@ impl Crew<'_> {
     ) -> Result<()> {
         let path = format!("{}/exchange", self.path);
         loop {
-            let Work { kind, words } = self.client.post_patiently(&path, request).await?;
+            let work: Work = self.client.post_patiently(&path, request).await?;
             request.answers.clear();
-            if kind == "done" || kind == "halted" {
+            if work.is_over() {
                 return Ok(());
             }
             let started = Instant::now();
-            for word in words {
-                let value = WeightJson::new(&program.answer(&word, self.weights).await?);
+            for word in work.words {
+                let value = WeightJson::exact(&program.answer(&word, self.weights).await?);
                 request.answers.push(AnswerJson { word, value });
                 if started.elapsed() > HAND_IN_AFTER {
                     break;
@@ -86,6 +108,7 @@ impl Crew<'_> {
                 let fitting = HAND_IN_AFTER.div_duration_f64(started.elapsed())
                     * request.answers.len() as f64;
                 request.limit = Some((fitting as usize).clamp(1, MAX_BATCH));
+                program.check_in_step().await?;
             }
         }
     }

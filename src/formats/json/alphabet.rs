@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{each, integer, leaf};
+use super::{each, integer, leaf, object};
 use crate::automata::Alphabet;
 use crate::formats::{Invalid, Located, excerpt};
 
 const MAX_SYMBOLS: usize = 65_536;
+const MAX_NESTING: usize = 8;
 const MAX_NAME_BYTES: usize = 1024;
 
 /// The largest integer that every JSON reader keeps exact.
@@ -39,11 +40,28 @@ pub enum AlphabetJson {
     /// A word is a string of Unicode scalar values. A guard's x is the code point.
     #[schema(title = "TextAlphabet")]
     Text {},
+    /// A word is an array of words over the alphabet `of`, and the guards are automata.
+    #[schema(title = "WordAlphabet")]
+    Word {
+        #[schema(value_type = Object)]
+        of: Value,
+    },
 }
 
 impl AlphabetJson {
     pub fn read(&self) -> Result<Alphabet, Invalid> {
+        self.read_nested(0)
+    }
+
+    fn read_nested(&self, depth: usize) -> Result<Alphabet, Invalid> {
         match self {
+            Self::Word { .. } if depth == MAX_NESTING => {
+                Err(Invalid::new(format!("word alphabets are nested more than {MAX_NESTING} deep")))
+            }
+            Self::Word { of } => object::<Self>(of)
+                .and_then(|of| of.read_nested(depth + 1))
+                .map(Alphabet::words_of)
+                .at("of"),
             Self::Finite { symbols } => {
                 let names = leaf(symbols, "an array of strings").at("symbols")?;
                 Ok(Alphabet::Finite(Arc::new(distinct(names)?)))
@@ -87,6 +105,7 @@ impl From<&Alphabet> for AlphabetJson {
                 Self::Integer { min: Some(min.into()), max: Some(max.into()) }
             }
             Alphabet::Text => Self::Text {},
+            Alphabet::Word(inner) => Self::Word { of: serde_json::json!(Self::from(&**inner)) },
         }
     }
 }

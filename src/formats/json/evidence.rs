@@ -24,6 +24,7 @@ pub enum StopReason {
     TestsPassed,
     LimitReached,
     Contradiction,
+    TeacherFailed,
     Cancelled,
     #[default]
     NotLearned,

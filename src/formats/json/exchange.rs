@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ModelJson, Spec, StopReason, WeightJson, WordJson, Written, check_name, each};
-use crate::automata::{Alphabet, Value, Word};
+use crate::algebra::Rational;
+use crate::automata::{Alphabet, Word};
 use crate::formats::{Invalid, Located};
 
 const DEFAULT_LIMIT: usize = 1000;
@@ -24,13 +25,16 @@ pub struct AnswerJson {
 }
 
 impl AnswerJson {
-    pub fn new(alphabet: &Alphabet, word: &Word, value: &Value) -> Self {
-        Self { word: WordJson::new(alphabet, word), value: WeightJson::new(value) }
+    pub fn new(alphabet: &Alphabet, word: &Word, value: &Rational) -> Self {
+        Self { word: WordJson::new(alphabet, word), value: WeightJson::exact(value) }
     }
 
-    pub fn read_all(answers: &[Self], spec: &Spec) -> Result<Vec<(Word, Value)>, Invalid> {
+    pub fn read_all(answers: &[Self], spec: &Spec) -> Result<Vec<(Word, Rational)>, Invalid> {
         each("answers", answers, |Self { word, value }| {
-            Ok((word.read(&spec.alphabet).at("word")?, value.read(spec.weights).at("value")?))
+            Ok((
+                word.read(&spec.alphabet).at("word")?,
+                spec.weights.parse_answer(&value.text()).at("value")?,
+            ))
         })
     }
 }
@@ -78,7 +82,7 @@ pub struct Judgement {
 /// A checked request with every default filled in.
 #[derive(Clone, Debug)]
 pub struct Exchange {
-    pub answers: Vec<(Word, Value)>,
+    pub answers: Vec<(Word, Rational)>,
     pub verdict: Option<Judgement>,
     pub limit: usize,
     pub worker: Option<String>,

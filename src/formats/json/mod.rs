@@ -5,6 +5,7 @@ mod alphabet;
 mod evidence;
 mod exchange;
 mod model;
+mod requests;
 mod spec;
 mod views;
 mod weight;
@@ -16,10 +17,12 @@ pub use alphabet::AlphabetJson;
 pub use evidence::{Evidence, StopReason, Verification};
 pub use exchange::{AnswerJson, Exchange, ExchangeJson, Judgement, Reply, VerdictJson};
 pub use model::{ModelJson, read_model, write_model};
+pub use requests::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 pub use spec::{
-    EffortJson, Example, ExampleJson, GuardsJson, Kind, LimitsJson, Spec, SpecJson, TeacherJson,
+    AlgorithmJson, EffortJson, Example, ExampleJson, GuardsJson, Kind, LimitsJson, Spec, SpecJson,
+    TeacherJson,
 };
 pub use views::*;
 pub use weight::{WeightJson, WeightsJson};
@@ -97,6 +100,17 @@ fn leaf<T: for<'a> Deserialize<'a>>(
     expected: &str,
 ) -> Result<T, Invalid> {
     T::deserialize(value).map_err(|_| Invalid::new(format!("{} is not {expected}", excerpt(value))))
+}
+
+/// Nested alphabets and models are plain objects in the schemas, because generators of clients
+/// drop recursive ones.
+fn object<T: for<'a> Deserialize<'a>>(value: &serde_json::Value) -> Result<T, Invalid> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        match error.path().to_string().as_str() {
+            "." => Invalid::new(excerpt(error.inner())),
+            path => Invalid::new(excerpt(error.inner())).at(excerpt(path)),
+        }
+    })
 }
 
 fn integer(value: &serde_json::Value) -> Result<i64, Invalid> {

@@ -5,16 +5,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::weight::read_weight;
-use super::{AlphabetJson, Kind, WeightJson, WeightsJson, Written, each, integer, parse};
-use crate::algebra::Rationals;
-use crate::automata::{
-    Alphabet, Guard, GuardClass, Model, Pieces, Swfa, Transition, Weights, with_swfa,
-};
-use crate::formats::{Invalid, Located, Notation, excerpt};
+use super::weight::{read_weight, write_value};
+use super::{AlphabetJson, Kind, WeightJson, WeightsJson, Written, each, integer, object, parse};
 
-/// The highest degree of a polynomial in a model.
-const MAX_WRITTEN_DEGREE: usize = 1024;
+use crate::automata::{
+    Alphabet, Guard, GuardClass, MAX_POLYNOMIAL_DEGREE, Model, Pieces, Swfa, Transition,
+    with_semiring, with_swfa,
+};
+use crate::formats::{Invalid, Located, Notation, check_symbols, excerpt};
 
 pub fn read_model(json: &[u8]) -> Result<Model, Invalid> {
     parse::<ModelJson>(json)?.read()
@@ -87,13 +85,20 @@ enum GuardJson {
         #[schema(value_type = Vec<Vec<WeightJson>>)]
         pieces: Value,
     },
+    /// Over a word alphabet: a model over its inner alphabet, with the same weights.
+    #[schema(title = "SwfaGuard")]
+    Swfa {
+        #[schema(value_type = Object)]
+        model: Value,
+    },
 }
 
 impl ModelJson {
     fn new<S: Notation>(swfa: &Swfa<S>) -> Self {
         let Swfa { semiring, alphabet, .. } = swfa;
-        let weights =
-            |weights: &[S::Weight]| weights.iter().map(|w| semiring.write(w).into()).collect();
+        let weights = |weights: &[S::Weight]| {
+            weights.iter().map(|w| write_value(&S::value(w.clone()))).collect()
+        };
         let transition = |Transition { from, to, guard }: &Transition<Guard<S>>| TransitionJson {
             from: *from,
             to: *to,
@@ -110,10 +115,22 @@ impl ModelJson {
     }
 
     pub fn read(&self) -> Result<Model, Invalid> {
-        match self.weights.read().at("weights")? {
-            Weights::Rational => self.read_over(Rationals).map(Model::from),
-            Weights::Modular(field) => self.read_over(field).map(Model::from),
+        with_semiring!(self.weights.read().at("weights")?, semiring => self.read_over(semiring).map(Model::from))
+    }
+
+    /// As a guard, whose alphabet and weights are already fixed.
+    fn read_inner<S: Notation>(
+        &self,
+        semiring: &S,
+        alphabet: &Alphabet,
+    ) -> Result<Swfa<S>, Invalid> {
+        let (own, outer) = (self.weights.read().at("weights")?, semiring.weights());
+        if own != outer {
+            return Err(
+                Invalid::new(format!("are {own}, but the outer model's are {outer}")).at("weights")
+            );
         }
+        self.read_over(semiring.clone())?.over(alphabet).map_err(Invalid::new).at("alphabet")
     }
 
     fn read_over<S: Notation>(&self, semiring: S) -> Result<Swfa<S>, Invalid> {
@@ -149,12 +166,15 @@ impl ModelJson {
 impl GuardJson {
     /// Writes the guard in the narrowest class that holds it.
     fn new<S: Notation>(semiring: &S, alphabet: &Alphabet, guard: &Guard<S>) -> Self {
-        let weight = |weight: &S::Weight| Value::from(semiring.write(weight));
+        let weight = |weight: &S::Weight| write_value(&S::value(weight.clone()));
         let Pieces { borders, polynomials } = match guard {
             Guard::Table(values) => {
                 let named =
                     values.iter().map(|(&x, w)| (alphabet.name_of(x).to_owned(), weight(w)));
                 return Self::Table { values: named.collect() };
+            }
+            Guard::Swfa(swfa) => {
+                return Self::Swfa { model: serde_json::json!(ModelJson::new(swfa)) };
             }
             Guard::Pieces(pieces) => pieces,
         };
@@ -178,13 +198,19 @@ impl GuardJson {
     fn read<S: Notation>(&self, semiring: &S, alphabet: &Alphabet) -> Result<Guard<S>, Invalid> {
         let weight = |json: &Value| read_weight(semiring, json);
         let polynomial = |json: &Value| match array(json)? {
-            many if many.len() > MAX_WRITTEN_DEGREE + 1 => {
-                Err(Invalid::new(format!("the degree is above the limit of {MAX_WRITTEN_DEGREE}")))
-            }
+            many if many.len() > MAX_POLYNOMIAL_DEGREE + 1 => Err(Invalid::new(format!(
+                "the degree is above the limit of {MAX_POLYNOMIAL_DEGREE}"
+            ))),
             coefficients => each("", coefficients, weight),
         };
         check_class(self.class(), alphabet).at("type")?;
-        match self {
+        let guard = match self {
+            Self::Swfa { model } => {
+                let Alphabet::Word(inner) = alphabet else { unreachable!("the class is checked") };
+                let swfa =
+                    object::<ModelJson>(model).and_then(|model| model.read_inner(semiring, inner));
+                swfa.map(|swfa| Guard::Swfa(swfa.into())).at("model")
+            }
             Self::Table { values } => {
                 let entry = |(name, json): (&String, &Value)| {
                     let unknown = || {
@@ -208,11 +234,13 @@ impl GuardJson {
             Self::Piecewise { borders, pieces } => {
                 read_pieces(borders, "pieces", pieces, polynomial)
             }
-        }
+        }?;
+        check_symbols(semiring, alphabet, &guard).map(|()| guard)
     }
 
     fn class(&self) -> GuardClass {
         match self {
+            Self::Swfa { .. } => GuardClass::Swfa,
             Self::Table { .. } => GuardClass::Table,
             Self::Polynomial { .. } => GuardClass::Polynomial,
             Self::Intervals { .. } => GuardClass::Intervals,
@@ -226,9 +254,9 @@ pub(super) fn check_class(class: GuardClass, alphabet: &Alphabet) -> Result<(), 
         return Ok(());
     }
     let allowed: Vec<&str> = alphabet.guard_classes().iter().map(|class| class.name()).collect();
-    let (class, alphabet) = (class.name(), alphabet.type_name());
+    let class = class.name();
     Err(Invalid::new(format!(
-        "{class} guards do not apply to {alphabet} alphabets; use {}",
+        "{class} guards do not apply to {alphabet}; use {}",
         allowed.join(" or ")
     )))
 }

@@ -5,9 +5,10 @@ use utoipa::ToSchema;
 
 use super::model::check_class;
 use super::{AlphabetJson, WeightJson, WeightsJson, WordJson, check_name, each};
-use crate::automata::{Alphabet, GuardClass, Value, Weights, Word};
+use crate::algebra::Rational;
+use crate::automata::{Alphabet, GuardClass, Model, OperationError, Weights, Word};
 use crate::formats::{Invalid, Located};
-use crate::learn::{Effort, Limits};
+use crate::learn::{Algorithm, Effort, Limits};
 
 /// The kind of model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -18,11 +19,10 @@ pub enum Kind {
 
 /// `membership`: a black box; the service tests its own hypotheses.
 /// `full`: the client also answers equivalence queries.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = Teacher)]
 pub enum TeacherJson {
-    #[default]
     Membership,
     Full,
 }
@@ -36,6 +36,25 @@ pub enum EffortJson {
     #[default]
     Standard,
     Thorough,
+}
+
+/// `thesis` is the reference: Algorithms 2 to 5 of Suzuki's thesis, which need far more queries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Algorithm)]
+pub enum AlgorithmJson {
+    #[default]
+    Default,
+    Thesis,
+}
+
+impl From<AlgorithmJson> for Algorithm {
+    fn from(algorithm: AlgorithmJson) -> Self {
+        match algorithm {
+            AlgorithmJson::Default => Self::Default,
+            AlgorithmJson::Thesis => Self::Thesis,
+        }
+    }
 }
 
 /// The class of the guards. No degree or border is needed.
@@ -55,6 +74,7 @@ enum ClassJson {
     Polynomial,
     Intervals,
     Piecewise,
+    Swfa,
 }
 
 /// Learning halts with `limit_reached` before it would pass either.
@@ -79,7 +99,7 @@ pub struct ExampleJson {
     pub value: Option<WeightJson>,
 }
 
-pub type Example = (Word, Option<Value>);
+pub type Example = (Word, Option<Rational>);
 
 /// What to learn. Only `kind` and `alphabet` are required.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -87,14 +107,18 @@ pub type Example = (Word, Option<Value>);
 #[schema(as = SessionSpec, examples(json!({"kind": "swfa", "alphabet": {"type": "integer", "min": 0, "max": 255}})))]
 pub struct SpecJson {
     pub kind: Kind,
-    pub alphabet: AlphabetJson,
+    /// Required, unless it comes from `teacher_model`.
+    pub alphabet: Option<AlphabetJson>,
     /// A label to find the session by. Its model inherits it.
     pub name: Option<String>,
-    /// Default: `membership`.
+    /// Default: `membership`, or `full` with a `teacher_model`.
     pub teacher: Option<TeacherJson>,
-    /// Default: `rational`.
+    /// The id of a stored model that answers every query, so that the session runs by itself.
+    pub teacher_model: Option<String>,
+    pub algorithm: Option<AlgorithmJson>,
+    /// Rational or modular. Default: the teacher model's, or else rational.
     pub weights: Option<WeightsJson>,
-    /// Default: `table` on a finite alphabet, otherwise `piecewise`.
+    /// Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.
     pub guards: Option<GuardsJson>,
     /// Not repeated when a session is read: those with a value are its first answers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -114,16 +138,35 @@ pub struct Spec {
     pub weights: Weights,
     pub guards: GuardClass,
     pub teacher: TeacherJson,
+    pub teacher_model: Option<String>,
+    pub algorithm: AlgorithmJson,
     pub effort: EffortJson,
     pub limits: Limits,
     pub seed: u64,
 }
 
 impl SpecJson {
-    pub fn read(&self, default_seed: u64) -> Result<(Spec, Vec<Example>), Invalid> {
-        let alphabet = self.alphabet.read().at("alphabet")?;
-        let weights =
-            self.weights.as_ref().map_or(Ok(Weights::Rational), WeightsJson::read).at("weights")?;
+    /// `teacher` is the model that `teacher_model` names. A spec that was stored needs none.
+    pub fn read(
+        &self,
+        default_seed: u64,
+        teacher: Option<&Model>,
+    ) -> Result<(Spec, Vec<Example>), Invalid> {
+        let alphabet = self.alphabet.as_ref().map(AlphabetJson::read).transpose().at("alphabet")?;
+        let alphabet = alphabet.or_else(|| teacher.map(|model| model.alphabet().clone()));
+        let alphabet = alphabet.ok_or_else(|| Invalid::new("is required").at("alphabet"))?;
+        let weights = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
+        let weights = weights.or(teacher.map(Model::weights)).unwrap_or(Weights::Rational);
+        if !matches!(weights, Weights::Rational | Weights::Modular(_)) {
+            return Err(Invalid::new(OperationError::NotAField("learning", weights.to_string()))
+                .at("weights"));
+        }
+        if let Some(model) = teacher {
+            model.check_fits(&alphabet, weights).map_err(Invalid::new).at("teacher_model")?;
+        }
+        let default_teacher =
+            if self.teacher_model.is_some() { TeacherJson::Full } else { TeacherJson::Membership };
+
         let guards = self.guards.map_or(alphabet.guard_classes()[0], GuardClass::from);
         check_class(guards, &alphabet).at("guards.type")?;
         let (given, default) = (self.limits.unwrap_or_default(), Limits::default());
@@ -132,7 +175,9 @@ impl SpecJson {
             alphabet,
             weights,
             guards,
-            teacher: self.teacher.unwrap_or_default(),
+            teacher: self.teacher.unwrap_or(default_teacher),
+            teacher_model: self.teacher_model.clone(),
+            algorithm: self.algorithm.unwrap_or_default(),
             effort: self.effort.unwrap_or_default(),
             limits: Limits {
                 max_states: given.max_states.unwrap_or(default.max_states),
@@ -148,7 +193,8 @@ impl SpecJson {
 impl Spec {
     pub fn read_examples(&self, examples: &[ExampleJson]) -> Result<Vec<Example>, Invalid> {
         each("examples", examples, |ExampleJson { word, value }| {
-            let value = value.as_ref().map(|value| value.read(self.weights)).transpose();
+            let value =
+                value.as_ref().map(|value| self.weights.parse_answer(&value.text())).transpose();
             Ok((word.read(&self.alphabet).at("word")?, value.at("value")?))
         })
     }
@@ -168,7 +214,9 @@ impl From<&Spec> for SpecJson {
         let Limits { max_states, max_queries } = spec.limits;
         Self {
             kind: Kind::Swfa,
-            alphabet: (&spec.alphabet).into(),
+            alphabet: Some((&spec.alphabet).into()),
+            teacher_model: spec.teacher_model.clone(),
+            algorithm: Some(spec.algorithm),
             name: spec.name.clone(),
             teacher: Some(spec.teacher),
             weights: Some(spec.weights.into()),
@@ -191,6 +239,7 @@ impl From<GuardsJson> for GuardClass {
             ClassJson::Polynomial => Self::Polynomial,
             ClassJson::Intervals => Self::Intervals,
             ClassJson::Piecewise => Self::Piecewise,
+            ClassJson::Swfa => Self::Swfa,
         }
     }
 }
@@ -202,6 +251,7 @@ impl From<GuardClass> for GuardsJson {
             GuardClass::Polynomial => ClassJson::Polynomial,
             GuardClass::Intervals => ClassJson::Intervals,
             GuardClass::Piecewise => ClassJson::Piecewise,
+            GuardClass::Swfa => ClassJson::Swfa,
         };
         Self { class }
     }

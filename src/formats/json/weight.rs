@@ -9,7 +9,7 @@ use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{leaf, raw};
-use crate::algebra::PrimeField;
+use crate::algebra::{PrimeField, Rational};
 use crate::automata::{Value, Weights};
 use crate::formats::{Invalid, Located, Notation, excerpt};
 
@@ -27,12 +27,28 @@ pub enum WeightsJson {
         #[schema(value_type = u64)]
         modulus: serde_json::Value,
     },
+    /// Or and and: a symbolic automaton. Not for sessions.
+    #[schema(title = "BooleanWeights")]
+    Boolean {},
+    /// 0, 1, 2, … Not for sessions.
+    #[schema(title = "NaturalWeights")]
+    Natural {},
+    /// Minimum and plus on exact fractions, with "inf" as the zero. Not for sessions.
+    #[schema(title = "TropicalWeights")]
+    Tropical {},
+    /// Double-precision floats. Not for sessions.
+    #[schema(title = "RealWeights")]
+    Real {},
 }
 
 impl WeightsJson {
     pub fn read(&self) -> Result<Weights, Invalid> {
         match self {
             Self::Rational {} => Ok(Weights::Rational),
+            Self::Boolean {} => Ok(Weights::Boolean),
+            Self::Natural {} => Ok(Weights::Natural),
+            Self::Tropical {} => Ok(Weights::Tropical),
+            Self::Real {} => Ok(Weights::Real),
             Self::Modular { modulus } => {
                 let modulus = leaf(modulus, "a prime below 2^64").at("modulus")?;
                 let composite = || Invalid::new(format!("{modulus} is not a prime")).at("modulus");
@@ -46,6 +62,10 @@ impl From<Weights> for WeightsJson {
     fn from(weights: Weights) -> Self {
         match weights {
             Weights::Rational => Self::Rational {},
+            Weights::Boolean => Self::Boolean {},
+            Weights::Natural => Self::Natural {},
+            Weights::Tropical => Self::Tropical {},
+            Weights::Real => Self::Real {},
             Weights::Modular(field) => Self::Modular { modulus: field.modulus().into() },
         }
     }
@@ -58,15 +78,29 @@ pub struct WeightJson(Box<RawValue>);
 
 impl WeightJson {
     pub fn new(value: &Value) -> Self {
-        Self(raw(&value.to_string()))
+        Self(raw(&write_value(value)))
     }
 
-    pub fn read(&self, weights: Weights) -> Result<Value, Invalid> {
+    pub fn exact(number: &Rational) -> Self {
+        Self(raw(&number.to_string()))
+    }
+
+    /// What is written, without the quotes of a string.
+    pub fn text(&self) -> Cow<'_, str> {
         let json = self.0.get();
-        match serde_json::from_str::<String>(json) {
-            Ok(text) => weights.parse_value(&text),
-            Err(_) => weights.parse_value(json),
+        if json.starts_with('"') {
+            serde_json::from_str(json).map_or(json.into(), Cow::Owned)
+        } else {
+            json.into()
         }
+    }
+}
+
+pub(super) fn write_value(value: &Value) -> serde_json::Value {
+    match *value {
+        Value::Boolean(truth) => truth.into(),
+        Value::Real(number) => number.into(),
+        Value::Exact(_) | Value::Infinite => value.to_string().into(),
     }
 }
 
@@ -74,8 +108,10 @@ impl PartialSchema for WeightJson {
     fn schema() -> RefOr<Schema> {
         let description = "An exact weight is written as a string such as \"-3/4\", and read from \
             that, \"0.75\" or \"1e-3\". An answer may also be a JSON number, which is read exactly \
-            as written. Elsewhere a JSON number must be an integer of at most 64 bits.";
-        let forms = [Type::String, Type::Number].map(|form| ObjectBuilder::new().schema_type(form));
+            as written. Elsewhere a JSON number must be an integer of at most 64 bits. \
+            A real weight is a number, and a boolean one true or false.";
+        let forms = [Type::String, Type::Number, Type::Boolean]
+            .map(|form| ObjectBuilder::new().schema_type(form));
         let either = forms.into_iter().fold(AnyOfBuilder::new(), AnyOfBuilder::item);
         Schema::AnyOf(either.description(Some(description)).build()).into()
     }
@@ -94,7 +130,10 @@ pub(super) fn read_weight<S: Notation>(
 ) -> Result<S::Weight, Invalid> {
     match json {
         serde_json::Value::String(text) => semiring.parse(text),
-        serde_json::Value::Number(number) if !number.is_f64() => {
+        serde_json::Value::Bool(_) => semiring.parse(&json.to_string()),
+        serde_json::Value::Number(number)
+            if !number.is_f64() || semiring.weights() == Weights::Real =>
+        {
             semiring.parse(&number.to_string())
         }
         _ => Err(Invalid::new(format!(

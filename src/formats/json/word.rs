@@ -69,6 +69,9 @@ fn read_word(alphabet: &Alphabet, json: &str) -> Result<Word, Invalid> {
 }
 
 fn read_symbol(alphabet: &Alphabet, json: &str) -> Result<Symbol, Invalid> {
+    if let Alphabet::Word(inner) = alphabet {
+        return read_word(inner, json).map(Symbol::from);
+    }
     if let Alphabet::Finite(_) = alphabet {
         let position = alphabet.position_of(&typed::<String>(json, "a string")?);
         return position
@@ -97,6 +100,9 @@ impl Serialize for Spelled<'_> {
         let numbers = word.iter().map(Symbol::number);
         match alphabet {
             Alphabet::Finite(_) => serializer.collect_seq(numbers.map(|x| alphabet.name_of(x))),
+            Alphabet::Word(inner) => {
+                serializer.collect_seq(word.iter().map(|x| Spelled(inner, x.word())))
+            }
             Alphabet::Integer { .. } => serializer.collect_seq(numbers),
             Alphabet::Text => {
                 let character = |x| char::from_u32(x as u32).expect("text holds scalar values");
@@ -110,8 +116,7 @@ impl PartialSchema for WordJson {
     fn schema() -> RefOr<Schema> {
         let symbols =
             ArrayBuilder::new().items(ObjectBuilder::new().schema_type(SchemaType::AnyValue));
-        let description =
-            "A string over a text alphabet. Otherwise an array of symbols: names or integers.";
+        let description = "A string over a text alphabet. Otherwise an array of symbols: names, integers or words.";
         let either =
             AnyOfBuilder::new().item(ObjectBuilder::new().schema_type(Type::String)).item(symbols);
         Schema::AnyOf(either.description(Some(description)).build()).into()

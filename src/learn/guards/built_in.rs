@@ -1,12 +1,13 @@
 //! Chooses among the built-in guard learners at run time.
 
+use super::nested::NestedLearner;
 use super::piecewise::PiecewiseLearner;
 use super::polynomial::PolynomialLearner;
 use super::table::TableLearner;
 use super::{Cell, GuardLearner, GuardReport, MAX_DEGREE, Parameters, Slices, Step};
 use crate::algebra::{PrimeField, Semiring};
-use crate::automata::{Guard, GuardClass};
-use crate::learn::Settings;
+use crate::automata::{Alphabet, Guard, GuardClass};
+use crate::learn::{Limits, Settings};
 
 /// The learner of a built-in guard class.
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ enum Choice {
     Table(TableLearner),
     Polynomial(PolynomialLearner),
     Piecewise(PiecewiseLearner),
+    Nested(Box<NestedLearner>),
 }
 
 macro_rules! delegate {
@@ -25,26 +27,48 @@ macro_rules! delegate {
             Choice::Table($learner) => $body,
             Choice::Polynomial($learner) => $body,
             Choice::Piecewise($learner) => $body,
+            Choice::Nested($learner) => $body,
         }
     };
 }
 
 impl BuiltIn {
-    /// `class` must be one of the alphabet's [classes](crate::automata::Alphabet::guard_classes).
+    /// `class` must be one of the alphabet's [classes](Alphabet::guard_classes). Nested guards have
+    /// the default class of their own alphabet.
     pub fn new(class: GuardClass, settings: &Settings) -> Self {
-        let (span, seed) = (settings.alphabet.span(), settings.seed);
-        Self(match class {
-            GuardClass::Table => Choice::Table(TableLearner(span)),
-            GuardClass::Polynomial => Choice::Polynomial(PolynomialLearner::new(span, seed)),
-            GuardClass::Intervals => Choice::Piecewise(PiecewiseLearner::new(span, 0, seed)),
-            GuardClass::Piecewise => {
-                Choice::Piecewise(PiecewiseLearner::new(span, MAX_DEGREE, seed))
-            }
-        })
+        Self::over(&settings.alphabet, class, settings)
     }
 
     pub fn default_for(settings: &Settings) -> Self {
         Self::new(settings.alphabet.guard_classes()[0], settings)
+    }
+
+    fn over(alphabet: &Alphabet, class: GuardClass, settings: &Settings) -> Self {
+        assert!(
+            alphabet.guard_classes().contains(&class),
+            "{class:?} guards do not apply to {alphabet}"
+        );
+        let seed = settings.seed;
+        Self(match (alphabet, class) {
+            (Alphabet::Word(inner), _) => {
+                // The inner automaton serves all guards at once, so it outgrows the outer one.
+                let max_states = settings.limits.max_states.max(Limits::default().max_states);
+                let guards = Self::over(inner, inner.guard_classes()[0], settings);
+                Choice::Nested(Box::new(NestedLearner::new(
+                    Alphabet::clone(inner),
+                    guards,
+                    max_states,
+                )))
+            }
+            (Alphabet::Finite(_), _) => Choice::Table(TableLearner(alphabet.span())),
+            (_, GuardClass::Polynomial) => {
+                Choice::Polynomial(PolynomialLearner::new(alphabet.span(), seed))
+            }
+            (_, GuardClass::Intervals) => {
+                Choice::Piecewise(PiecewiseLearner::new(alphabet.span(), 0, seed))
+            }
+            _ => Choice::Piecewise(PiecewiseLearner::new(alphabet.span(), MAX_DEGREE, seed)),
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod built_in;
 mod low_rank;
+mod nested;
 mod piecewise;
 mod polynomial;
 mod runs;

@@ -5,8 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::polynomial::simplest_nodes;
-use super::runs::{Run, midpoint, runs};
+use super::runs::{Run, bisection, runs};
 use super::{
     Cell, Entry, GuardLearner, GuardReport, MAX_PIECES, Parameters, Slices, Step, low_rank,
 };
@@ -69,7 +68,7 @@ impl PiecewiseLearner {
         let (mut spots, mut settled_pieces) = (1, usize::MAX);
         while wanted.values().any(|symbols| !symbols.is_empty()) {
             self.observe(slices, wanted).await?;
-            wanted = self.wanted(|witness| self.gaps(witness));
+            wanted = self.wanted(|witness| self.gaps(slices.field(), witness));
             if wanted.is_empty() {
                 self.pieces = self.overlay(slices.field())?;
                 // Where spot checks keep finding borders, many more are to be found.
@@ -87,9 +86,9 @@ impl PiecewiseLearner {
         self.pieces.iter().flat_map(|piece| piece.nodes.iter().copied())
     }
 
-    fn gaps(&self, witness: &Witness) -> impl Iterator<Item = i64> {
-        let gaps = witness.runs.windows(2).filter_map(|r| self.span.between(r[0].last, r[1].first));
-        gaps.map(midpoint)
+    fn gaps(&self, field: PrimeField, witness: &Witness) -> impl Iterator<Item = i64> {
+        let pairs = witness.runs.array_windows();
+        pairs.filter_map(move |&pair| bisection(field, self.span, &witness.points, pair))
     }
 
     /// Random symbols inside each run: round midpoints alone miss whatever is periodic.
@@ -144,7 +143,7 @@ impl PiecewiseLearner {
         let piece = |span: Span| {
             let degrees =
                 all_runs().map(|runs| runs[runs.partition_point(|r| r.last < span.first)].degree);
-            Piece { span, nodes: simplest_nodes(span, field, degrees.max().unwrap_or(0) + 1) }
+            Piece { span, nodes: span.nodes(field, degrees.max().unwrap_or(0) + 1) }
         };
         Ok(self.span.split(borders).into_iter().map(piece).collect())
     }

@@ -14,20 +14,6 @@ pub struct PolynomialLearner {
     probe: i64,
 }
 
-/// The `count` simplest symbols of `span` with distinct residues, or all that there are.
-pub(super) fn simplest_nodes(span: Span, field: PrimeField, count: usize) -> Vec<i64> {
-    let count = count.min(usize::try_from(field.modulus()).unwrap_or(usize::MAX));
-    let mut residues = Vec::new();
-    let is_new = |x: &i64| {
-        let residue = field.integer(*x);
-        !residues.contains(&residue) && {
-            residues.push(residue);
-            true
-        }
-    };
-    span.simplest().filter(is_new).take(count).collect()
-}
-
 impl PolynomialLearner {
     pub fn new(span: Span, seed: u64) -> Self {
         let probe = span.draw(&mut random_stream(seed, &[]));
@@ -51,7 +37,7 @@ impl PolynomialLearner {
             if polynomial.passes_through(cell.symbol.number(), values[self.nodes.len()]) {
                 return Ok(());
             }
-            let more = simplest_nodes(self.span, slices.field(), self.nodes.len() + 1);
+            let more = self.span.nodes(slices.field(), self.nodes.len() + 1);
             if more.len() == self.nodes.len() || self.nodes.len() > MAX_DEGREE {
                 return Err(Stop::Limit(Limit::Degree));
             }

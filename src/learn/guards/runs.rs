@@ -4,6 +4,8 @@
 //! alone. Asking for a symbol in every gap between runs, again and again, is a bisection of all
 //! borders at once, and its midpoints also serve to find the degrees.
 
+use std::collections::BTreeMap;
+
 use crate::algebra::{Interpolant, PrimeField};
 use crate::automata::Span;
 
@@ -43,9 +45,43 @@ pub fn runs(field: PrimeField, max_degree: usize, mut points: &[(i64, u64)]) -> 
     runs
 }
 
-/// Where to bisect. Borders tend to be small numbers, so a gap that spans several orders of
+/// The next symbol to ask between two neighbouring runs, unless their border is exact.
+///
+/// Modulo a small prime, two polynomials agree on a large share of all symbols. Such points say
+/// nothing about the border, so the gap reaches across them, and is asked where the two differ.
+pub fn bisection(
+    field: PrimeField,
+    span: Span,
+    points: &BTreeMap<i64, u64>,
+    [left, right]: [Run; 2],
+) -> Option<i64> {
+    let plain = span.between(left.last, right.first).map(midpoint);
+    if left.degree.max(right.degree) == 0 || left.first == left.last || right.first == right.last {
+        return plain;
+    }
+    let [before, after] = [left, right].map(|run| {
+        let mut polynomial = Interpolant::new(field, run.degree);
+        for (&x, &y) in points.range(run.first..=run.last) {
+            polynomial.push(x, y);
+        }
+        polynomial
+    });
+    let tells = |x: &i64| !before.agrees_with(&after, *x);
+    let end = points.range(right.first..=right.last).map(|(&x, _)| x).find(tells);
+    let telling = end.and_then(|end| span.between(left.last, end)).and_then(|gap| {
+        let reach = 1..=left.degree.max(right.degree) as i64;
+        let offsets = [0].into_iter().chain(reach.flat_map(|distance| [distance, -distance]));
+        offsets
+            .filter_map(|offset| midpoint(gap).checked_add(offset))
+            .filter(|&x| gap.contains(x))
+            .find(tells)
+    });
+    telling.or(plain)
+}
+
+/// Borders tend to be small numbers, so a gap that spans several orders of
 /// magnitude is halved on a logarithmic scale. Round numbers let other entries reuse the symbols.
-pub fn midpoint(gap: Span) -> i64 {
+fn midpoint(gap: Span) -> i64 {
     let roundest = |low: u64, high: u64| match (low.ilog2(), high.ilog2()) {
         (few, many) if many - few >= 3 => 1 << few.midpoint(many),
         _ => {

@@ -29,7 +29,6 @@ impl GuardLearner for TableLearner {
         _: &[S::Weight],
         values: Vec<S::Weight>,
     ) -> Guard<S> {
-        let by_symbol = (self.0.first..=self.0.last).zip(values);
-        Guard::Table(by_symbol.filter(|(_, weight)| !semiring.is_zero(weight)).collect())
+        Guard::table(semiring, (self.0.first..).zip(values))
     }
 }

@@ -4,8 +4,8 @@
 use foldhash::HashSet;
 
 use super::exact::{Candidate, Lifted};
-use super::learner::Hypothesis;
 use super::series::Target;
+use super::solution::Hypothesis;
 use crate::algebra::{ExactField, LiftBudget, PrimeField, Rational};
 use crate::automata::{Evaluator, Word};
 use crate::learn::oracle::FactId;
@@ -78,24 +78,33 @@ where
         suspect: Option<Word>,
         round: u64,
     ) -> Result<Hypothesis<K, L>, Setback> {
-        self.try_words(suspect.as_slice()).await?;
-        // A hypothesis fits its own cells almost by construction, so the other facts go first.
-        let own: HashSet<FactId> = self.candidate.facts.iter().copied().collect();
-        let (cells, others) = self.target.oracle.seen().iter().partition(|id| own.contains(id));
-        self.check(others)?;
-        self.check(cells)?;
-        let report = self.candidate.learner.report();
-        for batch in probes(self.settings, &report, round) {
-            self.predict(&batch).await?;
+        if self.settings.algorithm.takes_shortcuts() {
+            self.try_words(suspect.as_slice()).await?;
+            self.check_seen()?;
+            for batch in probes(self.settings, &self.candidate.learner.report(), round) {
+                self.predict(&batch).await?;
+            }
         }
+
         // After the probes, which is where a resumed run met these words the first time.
         self.try_offers().await?;
         match self.settings.effort {
             Some(effort) => self.test(effort).await?,
             None => self.ask_for_verdict().await?,
         }
+        if !self.settings.algorithm.takes_shortcuts() {
+            self.check_seen()?;
+        }
         self.vouch()?;
         Ok(self.lifted.take().expect("vouching lifts").model)
+    }
+
+    fn check_seen(&mut self) -> Result<(), Setback> {
+        // A hypothesis fits its own cells almost by construction, so the other facts go first.
+        let own: HashSet<FactId> = self.candidate.facts.iter().copied().collect();
+        let (cells, others) = self.target.oracle.seen().iter().partition(|id| own.contains(id));
+        self.check(others)?;
+        self.check(cells)
     }
 
     fn check(&mut self, facts: Vec<FactId>) -> Result<(), Setback> {
@@ -138,15 +147,7 @@ where
             }
             return Err(setback);
         }
-        let lifted = match self.lifted.take() {
-            Some(lifted) => lifted,
-            None => self.candidate.lift(
-                self.exact,
-                self.target,
-                LiftBudget::MODEL,
-                self.settings.seed,
-            )?,
-        };
+        let lifted = self.take_lifted()?;
         let unchecked = std::mem::replace(&mut self.lift_checked, known)..known;
         if !self.target.wrong(&mut Evaluator::new(&lifted.check), unchecked, 1)?.is_empty() {
             return Err(Stop::UnluckyPrime.into());
@@ -155,11 +156,27 @@ where
         Ok(())
     }
 
+    /// Gets the exact model ready to be shown. The thesis shows it unchecked.
+    fn present(&mut self) -> Result<(), Setback> {
+        if self.settings.algorithm.takes_shortcuts() {
+            return self.vouch();
+        }
+        self.target.oracle.recall();
+        self.lifted = Some(self.take_lifted()?);
+        Ok(())
+    }
+
+    fn take_lifted(&mut self) -> Result<Lifted<K, L>, Stop> {
+        let lift =
+            || self.candidate.lift(self.exact, self.target, LiftBudget::MODEL, self.settings.seed);
+        self.lifted.take().map_or_else(lift, Ok)
+    }
+
     async fn ask_for_verdict(&mut self) -> Result<(), Setback> {
         let mut refused: Option<Word> = None;
         loop {
-            self.vouch()?;
-            let model = &self.lifted.as_ref().expect("vouching lifts").model;
+            self.present()?;
+            let model = &self.lifted.as_ref().expect("presenting lifts").model;
             match self.target.oracle.teacher.judge(model, refused.as_ref()).await? {
                 Verdict::Equivalent => return Ok(()),
                 Verdict::Reconsider => {}
@@ -198,8 +215,8 @@ where
             }
             // A hypothesis that known answers refute is never lifted or shown.
             if self.lifted.is_none() && !self.target.oracle.knows(&batch) {
-                self.vouch()?;
-                let model = &self.lifted.as_ref().expect("vouching lifts").model;
+                self.present()?;
+                let model = &self.lifted.as_ref().expect("presenting lifts").model;
                 self.target.oracle.teacher.notify(Event::Testing(model));
             }
             self.predict(&batch).await?;

@@ -1,9 +1,10 @@
 //! A hypothesis modulo the working prime, and its lift to exact weights.
 
-use super::learner::{Hypothesis, Learner, Solution};
+use super::learner::Learner;
 use super::series::Target;
-use crate::algebra::{ExactField, LiftBudget, Matrix, PrimeField, Rational, random_stream};
-use crate::automata::LinearForm;
+use super::solution::{Hypothesis, Layout, Solution};
+use crate::algebra::{ExactField, LiftBudget, PrimeField, Rational, random_stream};
+
 use crate::learn::oracle::FactId;
 use crate::learn::{GuardLearner, Limit, Stop, Teacher};
 
@@ -13,6 +14,7 @@ pub struct Candidate<L: GuardLearner> {
     pub modular: Hypothesis<PrimeField, L>,
     /// The facts that determine it, in the order in which the learner solves from them.
     pub facts: Vec<FactId>,
+    layout: Layout,
 }
 
 pub struct Lifted<K: ExactField, L: GuardLearner> {
@@ -26,12 +28,14 @@ impl<L: GuardLearner> Candidate<L> {
         learner: &mut Learner<L>,
         target: &mut Target<'_, T>,
     ) -> Result<Self, Stop> {
-        learner.prepare(target).await?;
-        let facts = target.facts_of(&learner.cells((0, 0))).await?;
+        let cells = learner.prepare(target).await?;
+        let facts = target.facts_of(&cells).await?;
+
         let values = target.residues(&facts, target.field);
         let solution = values.and_then(|values| learner.solve(target.field, &values));
-        let modular = learner.automaton(&target.field, &solution.ok_or(Stop::UnluckyPrime)?);
-        Ok(Self { learner: learner.clone(), modular, facts })
+        let solution = solution.ok_or(Stop::UnluckyPrime)?;
+        let modular = learner.automaton(&target.field, &solution);
+        Ok(Self { learner: learner.clone(), modular, facts, layout: solution.layout() })
     }
 
     pub fn lift<K: ExactField, T: Teacher<Value = Rational>>(
@@ -42,40 +46,25 @@ impl<L: GuardLearner> Candidate<L> {
         seed: u64,
     ) -> Result<Lifted<K, L>, Stop> {
         let mut random = random_stream(seed, &[target.field.modulus()]);
-        let mut shared = 0;
+
         let weights = exact.lift(budget, &mut random, |field| {
             target.oracle.teacher.proceed()?;
             let values = target.residues(&self.facts, field);
             let solution = values.and_then(|values| self.learner.solve(field, &values));
-            Ok(solution.inspect(|solution| shared = solution.shared.len()).map(flatten))
+            Ok(solution.map(Solution::flatten))
         })?;
         let weights = weights.ok_or(Stop::Limit(Limit::ModelSize))?;
-        let mut solution = unflatten(weights, self.learner.states(), shared);
-        solution.form.tidy(exact);
+        let mut solution = self.layout.read(weights);
+        if let Learner::Matrix(_) = self.learner {
+            solution.form.tidy(exact);
+        }
+
         let model = self.learner.automaton(exact, &solution);
 
         let field = exact.working_field(&mut random);
-        let residues =
-            flatten(solution).iter().map(|w| exact.reduce(w, field)).collect::<Option<_>>();
-        let reduced = unflatten(residues.ok_or(Stop::UnluckyPrime)?, self.learner.states(), shared);
+        let residues: Option<Vec<u64>> =
+            solution.flatten().iter().map(|w| exact.reduce(w, field)).collect();
+        let reduced = self.layout.read(residues.ok_or(Stop::UnluckyPrime)?);
         Ok(Lifted { model, check: self.learner.automaton(&field, &reduced) })
     }
-}
-
-fn flatten<W>(Solution { form, shared }: Solution<W>) -> Vec<W> {
-    let mut weights = shared;
-    weights.extend(form.initial.into_iter().chain(form.finals));
-    for matrix in form.matrices {
-        weights.append(&mut matrix.into_entries());
-    }
-    weights
-}
-
-fn unflatten<W>(weights: Vec<W>, states: usize, shared: usize) -> Solution<W> {
-    let mut weights = weights.into_iter();
-    let [shared, initial, finals] =
-        [shared, states, states].map(|count| weights.by_ref().take(count).collect());
-    let count = weights.len() / (states * states).max(1);
-    let matrices = (0..count).map(|_| Matrix::take(states, &mut weights)).collect();
-    Solution { form: LinearForm { initial, finals, matrices }, shared }
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::challenge::{Challenge, Setback, shrink};
 use super::exact::Candidate;
-use super::learner::{Hypothesis, Learner};
+use super::learner::Learner;
 use super::series::Target;
+use super::solution::Hypothesis;
 use crate::algebra::{ExactField, LiftBudget, Rational, random_stream};
 use crate::automata::{Evaluator, Word};
 use crate::learn::diagnosis::{explain, look_rounded};
@@ -39,7 +40,7 @@ where
     T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
 {
     let mut primes = random_stream(settings.seed, &[]);
-    let fresh = Learner::new(settings.alphabet.clone(), guards, settings.limits.max_states);
+    let fresh = Learner::new(guards, settings);
     let field = exact.working_field(&mut primes);
     let target = Target { oracle: Oracle::new(teacher, settings), field };
     let mut run = Run { exact, settings, target, learner: fresh.clone(), kept: Default::default() };
@@ -89,7 +90,8 @@ where
     async fn attempt(&mut self) -> Result<(Hypothesis<K, L>, Tally), Stop> {
         self.report();
         self.keep_untested().await?;
-        let first_words = [&[Word::default()], &self.settings.examples[..]].concat();
+        let empty_word = self.settings.algorithm.takes_shortcuts().then(Word::default);
+        let first_words = [empty_word.as_slice(), &self.settings.examples].concat();
         self.target.oracle.ask(&first_words).await?;
         let (mut suspect, mut round) = (None, 0);
         loop {
@@ -120,12 +122,16 @@ where
             oracle.max_queries =
                 if look_rounded(oracle.values()) { QUERIES_ON_FLOATS } else { limit };
         }
-        let word = shrink(&mut self.target, candidate, word.clone()).await?;
-        self.learner.correct(&mut self.target, &candidate.modular, &word, (0, 0)).await?;
+        let mut word = word.clone();
+        if self.settings.algorithm.takes_shortcuts() {
+            word = shrink(&mut self.target, candidate, word).await?;
+        }
+        self.learner.correct(&mut self.target, &candidate.modular, &word).await?;
         self.report();
         Ok(())
     }
 
+    /// Looks for states and for flaws in the guards, unprompted.
     async fn grow(&mut self) -> Result<(), Stop> {
         // The shape is cheapest to find on one state, and gives the symbols to grow with.
         if self.learner.states() == 1 {

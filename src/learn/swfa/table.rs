@@ -28,11 +28,10 @@ impl Column {
 
 #[derive(Clone, Debug)]
 pub struct Table {
-    /// Closed under prefixes. The first is the empty word.
     pub prefixes: Vec<Word>,
     pub columns: Vec<Column>,
     pub block: Matrix<u64>,
-    inverse: Matrix<u64>,
+    pub inverse: Matrix<u64>,
     max_states: usize,
 }
 
@@ -44,6 +43,11 @@ impl Table {
 
     pub fn states(&self) -> usize {
         self.prefixes.len()
+    }
+
+    pub fn report(&self, guards: GuardReport) -> TableReport {
+        let suffixes = self.columns.iter().map(|column| column.suffix.clone()).collect();
+        TableReport { prefixes: self.prefixes.clone(), suffixes, guards }
     }
 
     /// The cells of H(P, S), row by row.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::automata::{Span, Symbol, Word};
+use crate::automata::{Alphabet, Span, Symbol, Word};
 
 /// The length of the words into which a long sequence is cut.
 pub const PACKED_LENGTH: usize = 64;
@@ -11,22 +11,29 @@ pub const PACKED_LENGTH: usize = 64;
 const NOTABLE_CHARACTERS: [i64; 12] =
     [0x85, 0xA0, 0xE9, 0x301, 0x663, 0x2028, 0x2029, 0xD7FF, 0xE000, 0xFEFF, 0xFFFD, 0x1F600];
 
-/// A whole small alphabet, or all of ASCII in text. Empty for a wide range of integers.
-pub fn everyday_symbols(span: Span) -> Vec<Symbol> {
-    match span {
-        Span::TEXT => (0..128).map(Symbol::from).collect(),
-        _ if span.size() <= 256 => span.simplest().map(Symbol::from).collect(),
-        _ => Vec::new(),
+/// A whole small alphabet, or all of ASCII in text. Empty for any other alphabet.
+pub fn everyday_symbols(alphabet: &Alphabet) -> Vec<Symbol> {
+    match alphabet {
+        Alphabet::Text => (0..128).map(Symbol::from).collect(),
+        Alphabet::Word(_) => Vec::new(),
+        _ => {
+            Some(alphabet.simplest(257)).filter(|symbols| symbols.len() <= 256).unwrap_or_default()
+        }
     }
 }
 
 /// The symbols that get tests of their own: the everyday ones, the simplest, the alphabet's
-/// ends, and both sides of each power of two and of ten.
-pub fn swept_symbols(span: Span) -> Vec<Symbol> {
+/// ends, and both sides of each power of two and of ten. Among words: those symbols alone.
+pub fn swept_symbols(alphabet: &Alphabet) -> Vec<Symbol> {
+    if let Alphabet::Word(inner) = alphabet {
+        let singles = swept_symbols(inner).into_iter().map(|x| Word::from_iter([x]));
+        return [Word::default()].into_iter().chain(singles).map(Symbol::from).collect();
+    }
+    let span = alphabet.span();
     let powers =
         |base: i64| std::iter::successors(Some(base), move |power| power.checked_mul(base));
     let mut numbers: BTreeSet<i64> = span.simplest().take(33).collect();
-    numbers.extend(everyday_symbols(span).iter().map(Symbol::number));
+    numbers.extend(everyday_symbols(alphabet).iter().map(Symbol::number));
     numbers.extend(powers(2).chain(powers(10)).flat_map(|power| [power - 1, power, -power]));
     numbers.extend([
         span.first,

@@ -28,7 +28,7 @@ impl<G: GuardFunction<PrimeField>> Guide<'_, G> {
     pub fn visit(&self, symbols: &[Symbol], per_word: usize, random: &mut Random) -> Vec<Word> {
         let (mut words, mut rest) = (Vec::new(), symbols.iter().peekable());
         while self.hypothesis.states() > 0 && rest.peek().is_some() {
-            let mut walk = Walk { symbols: Vec::new(), weights: self.hypothesis.initial.clone() };
+            let mut walk = self.start();
             self.append(&mut walk, &pick(&self.table.prefixes, random));
             for x in rest.by_ref().take(per_word) {
                 for _ in 0..random.random_range(0..=2) {
@@ -42,6 +42,29 @@ impl<G: GuardFunction<PrimeField>> Guide<'_, G> {
             words.push(self.finish(walk, random));
         }
         words
+    }
+
+    pub fn dies_on(&self, word: &[Symbol]) -> bool {
+        !is_alive(&self.after(&self.start(), word))
+    }
+
+    /// A word in which `x` ends the hypothesis, and a suffix of the table follows, perhaps
+    /// after one more symbol. `None` if `x` does not end it there.
+    pub fn beyond(&self, x: &Symbol, random: &mut Random) -> Option<Word> {
+        let prefix =
+            if random.random() { Word::default() } else { pick(&self.table.prefixes, random) };
+        let (opening, suffix) = (Word::around(&prefix, x, &[]), pick(&self.table.suffixes, random));
+        let link = match random.random_range(0..3) {
+            0 => None,
+            1 => suffix.first().cloned(),
+            _ => Some(pick(&self.table.guards.samples, random)),
+        };
+        self.dies_on(&opening)
+            .then(|| opening.iter().chain(&link).chain(suffix.iter()).cloned().collect())
+    }
+
+    fn start(&self) -> Walk {
+        Walk { symbols: Vec::new(), weights: self.hypothesis.initial.clone() }
     }
 
     fn append(&self, walk: &mut Walk, symbols: &[Symbol]) {

@@ -3,6 +3,7 @@
 mod covers;
 mod draw;
 mod guided;
+mod rejecting;
 mod suite;
 
 pub use suite::{Suite, probes};

@@ -12,24 +12,24 @@ use super::covers::{
 use super::draw;
 use super::guided::Guide;
 use crate::algebra::{PrimeField, Random, random_stream};
-use crate::automata::{GuardFunction, Span, Swfa, Symbol, Word};
+use crate::automata::{Alphabet, GuardFunction, Swfa, Symbol, Word};
 use crate::learn::{Effort, Settings, TableReport};
 
 /// The few words tried before a hypothesis is shown to anybody, in one or two batches.
 pub fn probes(settings: &Settings, table: &TableReport, round: u64) -> Vec<Vec<Word>> {
-    let span = settings.alphabet.span();
+    let alphabet = &settings.alphabet;
     let random = &mut random_stream(settings.seed, &[Stream::Probes as u64, round]);
     let mut words = Vec::new();
     for length in [2, 3, 5, 9] {
         words.push(draw::over(&table.guards.samples, length + 1, random));
-        words.push((0..length).map(|_| draw::symbol(span, random)).collect());
+        words.push((0..length).map(|_| draw::symbol(alphabet, random)).collect());
     }
-    let singles = span.simplest().take(3).map(|x| Word::from_iter([x])).collect();
+    let singles = alphabet.simplest(3).into_iter().map(|x| Word::from_iter([x])).collect();
     if table.prefixes.is_empty() { vec![singles, words] } else { vec![words] }
 }
 
 #[derive(Clone, Copy)]
-enum Stream {
+pub(super) enum Stream {
     Probes,
     Lengths,
     Short,
@@ -38,16 +38,20 @@ enum Stream {
     Long,
     Landmarks,
     Contexts,
+    Inner,
+    Rejected,
+    Continuations,
+    Rows,
 }
 
 pub struct Suite<'a, G> {
     settings: &'a Settings,
     effort: Effort,
-    span: Span,
-    hypothesis: &'a Swfa<PrimeField, G>,
-    table: TableReport,
+    pub(super) alphabet: &'a Alphabet,
+    pub(super) hypothesis: &'a Swfa<PrimeField, G>,
+    pub(super) table: TableReport,
     /// A short word with a nonzero value, to put other symbols around.
-    carrier: Word,
+    pub(super) carrier: Word,
 }
 
 impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
@@ -59,15 +63,15 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         table: TableReport,
         mut nonzero: impl Iterator<Item = &'w Word>,
     ) -> Self {
-        let span = settings.alphabet.span();
+        let alphabet = &settings.alphabet;
         let carrier = nonzero.find(|word| (1..=PACKED_LENGTH).contains(&word.len())).cloned();
-        let carrier = carrier.unwrap_or_else(|| span.simplest().take(2).collect());
-        Self { settings, effort, span, hypothesis, table, carrier }
+        let carrier = carrier.unwrap_or_else(|| alphabet.simplest(2).into_iter().collect());
+        Self { settings, effort, alphabet, hypothesis, table, carrier }
     }
 
     /// Each stage is generated only when the one before it has passed.
     pub fn words(&self) -> impl Iterator<Item = Word> + Send {
-        let stages: [fn(&Self) -> Vec<Word>; 10] = [
+        let stages: [fn(&Self) -> Vec<Word>; 14] = [
             Self::short_words,
             Self::every_length,
             Self::example_mutations,
@@ -78,12 +82,16 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
             Self::landmarks_in_context,
             Self::landmarks_together,
             Self::symbols_in_context,
+            Self::inner_words,
+            Self::rejected_words,
+            Self::continuations,
+            Self::live_rows,
         ];
         stages.into_iter().flat_map(move |stage| stage(self))
     }
 
     /// Scales a budget that is stated for the standard effort.
-    fn scaled(&self, standard: usize) -> usize {
+    pub(super) fn scaled(&self, standard: usize) -> usize {
         match self.effort {
             Effort::Quick => standard.div_ceil(8),
             Effort::Standard => standard,
@@ -91,17 +99,17 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         }
     }
 
-    fn random(&self, stream: Stream, label: usize) -> Random {
+    pub(super) fn random(&self, stream: Stream, label: usize) -> Random {
         random_stream(self.settings.seed, &[stream as u64, label as u64])
     }
 
-    fn guide(&self) -> Guide<'_, G> {
+    pub(super) fn guide(&self) -> Guide<'_, G> {
         Guide { hypothesis: self.hypothesis, table: &self.table }
     }
 
     fn short_words(&self) -> Vec<Word> {
         let random = &mut self.random(Stream::Short, 0);
-        (0..self.scaled(96)).map(|index| draw::word(self.span, 1 + index % 8, random)).collect()
+        (0..self.scaled(96)).map(|index| draw::word(self.alphabet, 1 + index % 8, random)).collect()
     }
 
     /// A series can be zero on all lengths but one, so none is skipped.
@@ -111,9 +119,10 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
             let mut random = self.random(Stream::Lengths, length);
             let count = self.scaled(if length <= 24 { 4 } else { 1 });
             let mut words: Vec<Word> =
-                (0..count).map(|_| draw::word(self.span, length, &mut random)).collect();
-            let small = draw::small_symbols(self.span);
-            words.push((0..length).map(|_| small.draw(&mut random)).collect());
+                (0..count).map(|_| draw::word(self.alphabet, length, &mut random)).collect();
+            words.push(
+                (0..length).map(|_| draw::small_symbol(self.alphabet, &mut random)).collect(),
+            );
             words
         };
         (1..=longest).flat_map(of_length).collect()
@@ -123,13 +132,13 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         let (examples, random) = (&self.settings.examples, &mut self.random(Stream::Examples, 0));
         let count = self.scaled(256.min(64 * examples.len()));
         (0..count)
-            .map(|_| draw::mutation(self.span, &draw::pick(examples, random), random))
+            .map(|_| draw::mutation(self.alphabet, &draw::pick(examples, random), random))
             .collect()
     }
 
     /// Each swept symbol alone, in first place, and in last place.
     fn symbols_at_the_ends(&self) -> Vec<Word> {
-        let symbols = swept_symbols(self.span);
+        let symbols = swept_symbols(self.alphabet);
         let mut words = Vec::new();
         for (x, y) in symbols.iter().zip(symbols.iter().rev()) {
             let (first, last) =
@@ -147,21 +156,48 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         words
     }
 
+    pub(super) fn many_symbols(&self) -> Vec<Symbol> {
+        self.alphabet.simplest(if self.effort == Effort::Thorough {
+            1 << 15
+        } else {
+            self.scaled(4096)
+        })
+    }
+
     /// Many symbols to a word, which finds a lone odd symbol at little cost.
-    fn packed_symbols(&self) -> Vec<Word> {
-        let count = if self.effort == Effort::Thorough { 1 << 17 } else { self.scaled(4096) };
-        let mut symbols: Vec<Symbol> = self.span.simplest().take(count).map(Symbol::from).collect();
+    pub(super) fn packed_symbols(&self) -> Vec<Word> {
+        let mut symbols = self.many_symbols();
         symbols.shuffle(&mut self.random(Stream::Packed, 0));
-        symbols
-            .extend(swept_symbols(self.span).into_iter().flat_map(|x| [x.clone(), x.clone(), x]));
+        symbols.extend(
+            swept_symbols(self.alphabet).into_iter().flat_map(|x| [x.clone(), x.clone(), x]),
+        );
         symbols.chunks(PACKED_LENGTH).map(Word::from).collect()
     }
 
     /// Every pair of everyday symbols side by side, and longer factors on a smaller alphabet.
     fn neighbouring_pairs(&self) -> Vec<Word> {
-        let symbols = everyday_symbols(self.span);
-        let least = if self.effort == Effort::Quick { 0 } else { 2 };
-        factor_cover(&symbols, affordable_length(symbols.len(), self.scaled(8192)).max(least))
+        self.pairs_of(self.alphabet)
+    }
+
+    fn pairs_of(&self, alphabet: &Alphabet) -> Vec<Word> {
+        let symbols = everyday_symbols(alphabet);
+        let least = match self.effort {
+            Effort::Quick => 0,
+            Effort::Thorough if symbols.len() <= 100 => 3,
+            _ => 2,
+        };
+        let mut words =
+            factor_cover(&symbols, affordable_length(symbols.len(), self.scaled(8192)).max(least));
+        let in_triples = match (alphabet, self.effort) {
+            (Alphabet::Text, Effort::Standard) => b'a'..=b'z',
+            (Alphabet::Text, Effort::Thorough) => b' '..=b'~',
+            _ => return words,
+        };
+        words.extend(factor_cover(
+            &Vec::from_iter(in_triples.map(|byte| Symbol::from(i64::from(byte)))),
+            3,
+        ));
+        words
     }
 
     /// Counters that wrap or saturate show only on long words.
@@ -172,14 +208,14 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
             Effort::Standard => 512,
             Effort::Thorough => 1024,
         };
-        let small = draw::small_symbols(self.span);
-        let mut words: Vec<Word> =
-            [small.first, small.last].map(|x| std::iter::repeat_n(x, longest).collect()).into();
+        let mut words: Vec<Word> = draw::small_ends(self.alphabet)
+            .map(|x| std::iter::repeat_n(x, longest).collect())
+            .into();
         let mut budget = self.scaled(16_000);
         while budget > 0 {
             let most = draw::pick(&[64, longest / 2, longest], random);
             let length = random.random_range(32..=most);
-            words.push(draw::word(self.span, length, random));
+            words.push(draw::word(self.alphabet, length, random));
             budget = budget.saturating_sub(length);
         }
         words
@@ -188,7 +224,8 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
     /// The sample symbols and both sides of each border.
     fn landmarks(&self) -> Vec<Symbol> {
         let guards = &self.table.guards;
-        let below = guards.borders.iter().filter_map(|&b| self.span.within(i64::MIN, b - 1));
+        let below =
+            guards.borders.iter().filter_map(|&b| self.alphabet.span().within(i64::MIN, b - 1));
         let sides = below.map(|span| span.last).chain(guards.borders.iter().copied());
         let mut landmarks: Vec<Symbol> =
             sides.map(Symbol::from).chain(guards.samples.clone()).collect();
@@ -200,7 +237,12 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
     /// Each landmark, and a random symbol of each interval, in short words from random states.
     fn landmarks_in_context(&self) -> Vec<Word> {
         let random = &mut self.random(Stream::Landmarks, 0);
-        let pieces = self.span.split(self.table.guards.borders.iter().copied());
+        let borders = &self.table.guards.borders;
+        let pieces = if borders.is_empty() {
+            Vec::new()
+        } else {
+            self.alphabet.span().split(borders.iter().copied())
+        };
         let mut symbols = Vec::new();
         for _ in 0..self.scaled(3) {
             symbols.extend(self.landmarks());
@@ -218,11 +260,36 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         words
     }
 
+    /// Over words, the guards need tests of their own: each is one symbol of a short word.
+    fn inner_words(&self) -> Vec<Word> {
+        let random = &mut self.random(Stream::Inner, 0);
+        let symbols = self.long_symbols(self.alphabet, random);
+        let alone = symbols.iter().map(|x| Word::from_iter([x.clone()]));
+        if self.hypothesis.states() == 0 {
+            alone.collect()
+        } else {
+            self.guide().visit(&symbols, 1, random)
+        }
+    }
+
+    /// Words of every length, and words with every pair of everyday symbols, at each depth.
+    fn long_symbols(&self, alphabet: &Alphabet, random: &mut Random) -> Vec<Symbol> {
+        let Alphabet::Word(inner) = alphabet else { return Vec::new() };
+        let lengths = (1..=2 * self.table.guards.samples.len() + 16)
+            .chain([PACKED_LENGTH, 4 * PACKED_LENGTH]);
+        let lengths = lengths.flat_map(|length| std::iter::repeat_n(length, self.scaled(4)));
+        let mut words: Vec<Word> =
+            lengths.map(|length| draw::word(inner, length, random)).collect();
+        words.extend(self.pairs_of(inner));
+        words.extend(self.long_symbols(inner, random).into_iter().map(|x| Word::from_iter([x])));
+        words.into_iter().map(Symbol::from).collect()
+    }
+
     /// Each swept symbol several times for each state, among the sample symbols.
     fn symbols_in_context(&self) -> Vec<Word> {
         let random = &mut self.random(Stream::Contexts, 0);
         let repeats = self.scaled((3 * self.hypothesis.states() + 2).min(24));
-        let swept = swept_symbols(self.span);
+        let swept = swept_symbols(self.alphabet);
         let mut symbols: Vec<Symbol> =
             swept.iter().cycle().take(repeats * swept.len()).cloned().collect();
         symbols.shuffle(random);

@@ -1,0 +1,52 @@
+//! Why an operation is refused, and the budget that stops one that explodes.
+
+use super::MAX_POLYNOMIAL_DEGREE;
+use crate::algebra::{MAX_DIGITS, Semiring};
+
+/// The most states, of both models together, in a minimization or an equivalence check.
+pub const MAX_COMPARED_STATES: usize = 2048;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OperationError {
+    #[error("the alphabets differ: one is {0}, the other {1}")]
+    AlphabetsDiffer(String, String),
+    #[error("the weights differ: one model's are {0}, the other's {1}")]
+    WeightsDiffer(String, String),
+    #[error("the star needs a proper series, one that is zero on the empty word")]
+    Improper,
+    #[error("{0} needs an exact field (rational or modular weights), but the weights are {1}")]
+    NotAField(&'static str, String),
+    #[error("the result is past the size budget of about {} weights", Budget::MODEL.0 / Budget::WEIGHT)]
+    TooLarge,
+    #[error("the result has a number of more than {MAX_DIGITS} digits, or one that overflows")]
+    NumberTooLarge,
+    #[error("the result has a guard of a degree above {MAX_POLYNOMIAL_DEGREE}")]
+    DegreeTooHigh,
+    #[error("{0} states are more than the {MAX_COMPARED_STATES} that can be minimized or compared")]
+    TooManyStates(usize),
+}
+
+/// What an operation may still build, in machine words.
+#[derive(Clone, Debug)]
+pub struct Budget(pub usize);
+
+impl Budget {
+    /// For one stored model.
+    pub const MODEL: Self = Self(1 << 24);
+
+    /// What a weight, a state or a transition costs, besides the digits of a long number.
+    pub const WEIGHT: usize = 8;
+
+    pub fn spend(&mut self, words: usize) -> Result<(), OperationError> {
+        self.0 = self.0.checked_sub(words).ok_or(OperationError::TooLarge)?;
+        Ok(())
+    }
+
+    /// The cost of these weights.
+    pub fn of<'a, S: Semiring>(
+        semiring: &S,
+        weights: impl IntoIterator<Item = &'a S::Weight>,
+    ) -> usize {
+        weights.into_iter().map(|weight| Self::WEIGHT + semiring.bits(weight) / 64).sum()
+    }
+}

@@ -1,0 +1,145 @@
+//! Sums and products of guards. Polynomial and interval guards combine into piecewise ones.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Budget, Guard, GuardFunction, MAX_POLYNOMIAL_DEGREE, OperationError, Pieces};
+use crate::algebra::Semiring;
+
+type Result<T> = std::result::Result<T, OperationError>;
+
+/// A guard class that is closed under the pointwise operations. Automata over it can be combined.
+///
+/// Both operands are over the same alphabet. `budget` is for work beyond the result's own size.
+pub trait GuardAlgebra<S: Semiring>: GuardFunction<S> {
+    fn plus(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self>;
+
+    fn times(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self>;
+
+    fn scaled(&self, semiring: &S, factor: &S::Weight) -> Self;
+
+    /// May be false for a guard that is zero in a way that takes work to see.
+    fn is_plainly_zero(&self, semiring: &S) -> bool;
+
+    /// Its cost to a [`Budget`].
+    fn size(&self, semiring: &S) -> usize;
+}
+
+impl<S: Semiring> GuardAlgebra<S> for Guard<S> {
+    fn plus(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self> {
+        Ok(match (self, other) {
+            (Self::Table(a), Self::Table(b)) => {
+                let mut sum = a.clone();
+                for (&x, weight) in b {
+                    sum.entry(x)
+                        .and_modify(|w| *w = semiring.add(w, weight))
+                        .or_insert_with(|| weight.clone());
+                }
+                Self::table(semiring, sum)
+            }
+            (Self::Pieces(a), Self::Pieces(b)) => {
+                Self::Pieces(piece_by_piece(semiring, a, b, |p, q| {
+                    Ok(polynomial_sum(semiring, p, q))
+                })?)
+            }
+            (Self::Swfa(a), Self::Swfa(b)) => Self::Swfa(Arc::new(a.sum(b, budget)?)),
+            _ => unreachable!("one alphabet has one kind of guard"),
+        })
+    }
+
+    fn times(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self> {
+        Ok(match (self, other) {
+            (Self::Table(a), Self::Table(b)) => {
+                let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
+                budget.spend(few.len())?;
+                Self::table(
+                    semiring,
+                    few.iter().filter_map(|(x, w)| Some((*x, semiring.mul(w, many.get(x)?)))),
+                )
+            }
+            (Self::Pieces(a), Self::Pieces(b)) => {
+                Self::Pieces(piece_by_piece(semiring, a, b, |p, q| {
+                    polynomial_product(semiring, p, q, budget)
+                })?)
+            }
+            (Self::Swfa(a), Self::Swfa(b)) => Self::Swfa(Arc::new(a.hadamard(b, budget)?)),
+            _ => unreachable!("one alphabet has one kind of guard"),
+        })
+    }
+
+    fn scaled(&self, semiring: &S, factor: &S::Weight) -> Self {
+        match self {
+            _ if *factor == semiring.one() => self.clone(),
+            Self::Swfa(swfa) => Self::Swfa(Arc::new(swfa.scaled(factor))),
+            _ => self.map(semiring, &mut |weight| semiring.mul(weight, factor)),
+        }
+    }
+
+    fn is_plainly_zero(&self, semiring: &S) -> bool {
+        match self {
+            Self::Swfa(swfa) => [&swfa.initial, &swfa.finals]
+                .iter()
+                .any(|ends| ends.iter().all(|w| semiring.is_zero(w))),
+            _ => self.weights().all(|weight| semiring.is_zero(weight)),
+        }
+    }
+
+    fn size(&self, semiring: &S) -> usize {
+        match self {
+            Self::Swfa(swfa) => swfa.size(),
+            Self::Pieces(pieces) => pieces.borders.len() + Budget::of(semiring, self.weights()),
+            Self::Table(_) => Budget::of(semiring, self.weights()),
+        }
+    }
+}
+
+fn piece_by_piece<S: Semiring>(
+    semiring: &S,
+    a: &Pieces<S::Weight>,
+    b: &Pieces<S::Weight>,
+    mut combine: impl FnMut(&[S::Weight], &[S::Weight]) -> Result<Vec<S::Weight>>,
+) -> Result<Pieces<S::Weight>> {
+    let starts: BTreeSet<i64> =
+        [i64::MIN].iter().chain(&a.borders).chain(&b.borders).copied().collect();
+    let pieces =
+        starts.into_iter().map(|x| Ok((x, combine(a.polynomial_at(x), b.polynomial_at(x))?)));
+    Ok(Pieces::new(semiring, pieces.collect::<Result<Vec<_>>>()?))
+}
+
+/// Coefficients run from the lowest degree up.
+pub fn polynomial_sum<S: Semiring>(
+    semiring: &S,
+    a: &[S::Weight],
+    b: &[S::Weight],
+) -> Vec<S::Weight> {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    let both = short.iter().zip(long).map(|(x, y)| semiring.add(x, y));
+    both.chain(long[short.len()..].iter().cloned()).collect()
+}
+
+/// Coefficients run from the lowest degree up.
+pub fn polynomial_product<S: Semiring>(
+    semiring: &S,
+    a: &[S::Weight],
+    b: &[S::Weight],
+    budget: &mut Budget,
+) -> Result<Vec<S::Weight>> {
+    let terms = (a.len() + b.len()).saturating_sub(1);
+    if terms > MAX_POLYNOMIAL_DEGREE + 1 {
+        return Err(OperationError::DegreeTooHigh);
+    }
+    budget.spend(
+        (a.len() * Budget::of(semiring, b) + b.len() * Budget::of(semiring, a)) / Budget::WEIGHT,
+    )?;
+    let mut product = vec![semiring.zero(); terms];
+    for (i, x) in a.iter().enumerate() {
+        for (sum, y) in product[i..].iter_mut().zip(b) {
+            semiring.add_product(sum, x, y);
+        }
+    }
+    if product.iter().all(|weight| semiring.fits(weight)) {
+        Ok(product)
+    } else {
+        Err(OperationError::NumberTooLarge)
+    }
+}

@@ -1,0 +1,186 @@
+//! The commands that work on models.
+
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use super::print;
+use super::shape::word_argument;
+use super::source::{Destination, Sources};
+use crate::automata::{Alphabet, Model, Weights, Word};
+use crate::formats::expression::compile;
+use crate::formats::json::{Operation, WordJson, parse};
+
+const MODEL: &str = "A file of JSON or AT&T text, `-` for standard input, or a stored model's id";
+
+#[derive(clap::Subcommand)]
+pub enum ModelCommand {
+    /// Print the values of words, one to a line
+    Eval {
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        /// JSON arrays, or plain strings over text. Without any, reads one JSON word per line of input
+        words: Vec<String>,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Compare two models. Exits with 0 if they are equivalent, 1 if they differ, 2 on trouble
+    Equiv {
+        #[arg(help = MODEL)]
+        first: PathBuf,
+        #[arg(help = MODEL)]
+        second: PathBuf,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Find the equivalent model with the fewest states
+    Minimize {
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        #[command(flatten)]
+        transfer: Transfer,
+    },
+    /// Add, multiply, scale or star models
+    Combine {
+        /// `product` is the Cauchy product, and `hadamard` the product word by word
+        operation: Operation,
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        /// The other model, or the scalar of `scale`
+        #[arg(allow_hyphen_values = true)]
+        operand: Option<String>,
+        #[command(flatten)]
+        transfer: Transfer,
+    },
+    /// Write a model in another format, or store it
+    Export {
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        #[command(flatten)]
+        transfer: Transfer,
+    },
+    /// Turn an expression into a model
+    #[command(mut_group("alphabet", |group| group.required(true)))]
+    Compile {
+        /// Such as '.* [x^2] .*', or `-` for standard input
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+        #[command(flatten)]
+        transfer: Transfer,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Transfer {
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    sources: Sources,
+}
+
+impl ModelCommand {
+    pub async fn run(self) -> Result<ExitCode> {
+        let (result, transfer) = match self {
+            Self::Eval { model, words, sources } => {
+                return evaluate(&sources.model(&model, None).await?, &words);
+            }
+            Self::Equiv { first, second, sources } => {
+                return compare(&sources, &first, &second).await;
+            }
+            Self::Minimize { model, transfer } => {
+                (transfer.sources.model(&model, None).await?.minimized()?, transfer)
+            }
+            Self::Export { model, transfer } => {
+                (transfer.sources.model(&model, None).await?, transfer)
+            }
+            Self::Combine { operation, model, operand, transfer } => {
+                (combine(&transfer.sources, operation, &model, operand.as_deref()).await?, transfer)
+            }
+            Self::Compile { expression, transfer } => {
+                let text = if expression == "-" {
+                    std::io::read_to_string(std::io::stdin())?
+                } else {
+                    expression
+                };
+                let shape = &transfer.sources.shape;
+                let alphabet = shape.alphabet()?.context("the alphabet is missing")?;
+                (
+                    compile(&text, &alphabet, shape.weights()?.unwrap_or(Weights::Rational))?,
+                    transfer,
+                )
+            }
+        };
+        transfer.destination.deliver(&result, &transfer.sources.location).await?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {
+    let alphabet = model.alphabet();
+    let answer = |words: &[Word]| {
+        print(&model.values(words)?.iter().map(|value| format!("{value}\n")).collect::<String>())
+    };
+    if !arguments.is_empty() {
+        let read = |argument: &String| {
+            word_argument(argument, *alphabet == Alphabet::Text)?
+                .read(alphabet)
+                .with_context(|| format!("the word {argument}"))
+        };
+        answer(&arguments.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    // What has arrived is one batch. A program that waits for each value gets it at once.
+    let mut input = std::io::BufReader::with_capacity(1 << 20, std::io::stdin());
+    let (mut batch, mut line) = (Vec::new(), String::new());
+    for number in 1.. {
+        line.clear();
+        let is_over = input.read_line(&mut line)? == 0;
+        let json = line.trim_start_matches('\u{FEFF}').trim();
+        let word = (!json.is_empty())
+            .then(|| parse::<WordJson>(json.as_bytes())?.read(alphabet))
+            .transpose();
+        batch.extend(word.iter().flatten().cloned());
+        if word.is_err() || !input.buffer().contains(&b'\n') {
+            answer(&std::mem::take(&mut batch))?;
+        }
+        word.with_context(|| format!("line {number} of the input"))?;
+        if is_over {
+            break;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn compare(sources: &Sources, first: &Path, second: &Path) -> Result<ExitCode> {
+    let a = sources.model(first, None).await?;
+    let b = sources.model(second, Some(&a)).await?;
+    let Some(word) = a.difference(&b)? else { return Ok(ExitCode::SUCCESS) };
+    let mut report = format!("The models differ on {}\n", WordJson::new(a.alphabet(), &word));
+    for (name, model) in [(first, &a), (second, &b.over(a.alphabet())?)] {
+        report +=
+            &format!("  {}: {}\n", name.display(), model.values(std::slice::from_ref(&word))?[0]);
+    }
+    print(&report).map(|()| ExitCode::FAILURE)
+}
+
+async fn combine(
+    sources: &Sources,
+    operation: Operation,
+    model: &Path,
+    operand: Option<&str>,
+) -> Result<Model> {
+    let model = sources.model(model, None).await?;
+    Ok(match (operation, operand) {
+        (Operation::Star, Some(_)) => bail!("star takes one model only"),
+        (Operation::Scale, None) => bail!("scale needs a scalar after the model"),
+        (Operation::Star | Operation::Scale, scalar) => operation.apply(&model, None, scalar)?,
+        (_, Some(other)) => operation.apply(
+            &model,
+            Some(&sources.model(other.as_ref(), Some(&model)).await?),
+            None,
+        )?,
+        (_, None) => bail!("this operation needs a second model"),
+    })
+}

@@ -1,0 +1,74 @@
+//! The options that name an alphabet and weights.
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use crate::automata::{Alphabet, Weights};
+use crate::formats::Located;
+use crate::formats::json::{AlphabetJson, WeightsJson, WordJson, parse, to_text};
+
+/// At most one of the group `alphabet` may be given. A command that needs one says so.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Alphabet and weights")]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("alphabet"))]
+pub struct Shape {
+    /// Words are arrays of integers in this range, such as 0..255, or in ±(2^53 − 1) for `..`
+    #[arg(long, value_name = "MIN..MAX", group = "alphabet", allow_hyphen_values = true, value_parser = range)]
+    integers: Option<[Option<i64>; 2]>,
+    /// Words are strings
+    #[arg(long, group = "alphabet")]
+    text: bool,
+    /// Words are arrays of these names, such as a,b,c
+    #[arg(
+        long,
+        value_name = "NAMES",
+        group = "alphabet",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
+    symbols: Vec<String>,
+    /// Words are arrays of such words. Repeat it to go deeper
+    #[arg(long, action = clap::ArgAction::Count, requires = "alphabet")]
+    nested: u8,
+    /// Values are integers modulo this prime
+    #[arg(long, value_name = "PRIME", conflicts_with = "weights")]
+    modulus: Option<u64>,
+    /// What the values are, if not modular
+    #[arg(long, value_parser = ["rational", "boolean", "natural", "tropical", "real"])]
+    weights: Option<String>,
+}
+
+fn range(text: &str) -> Result<[Option<i64>; 2]> {
+    let (min, max) = text.split_once("..").context("write the range as MIN..MAX")?;
+    let end = |end: &str| (!end.is_empty()).then(|| end.parse()).transpose();
+    Ok([end(min)?, end(max.trim_start_matches('='))?])
+}
+
+impl Shape {
+    pub fn alphabet(&self) -> Result<Option<Alphabet>> {
+        let flat = match self.integers {
+            Some([min, max]) => json!({"type": "integer", "min": min, "max": max}),
+            None if self.text => json!({"type": "text"}),
+            None if self.symbols.is_empty() => return Ok(None),
+            None => json!({"type": "finite", "symbols": self.symbols}),
+        };
+        let nested = (0..self.nested).fold(flat, |of, _| json!({"type": "word", "of": of}));
+        Ok(Some(parse::<AlphabetJson>(nested.to_string().as_bytes())?.read().at("alphabet")?))
+    }
+
+    pub fn weights(&self) -> Result<Option<Weights>> {
+        let weights = match (self.modulus, &self.weights) {
+            (Some(modulus), _) => json!({"type": "modular", "modulus": modulus}),
+            (None, Some(name)) => json!({"type": name}),
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(parse::<WeightsJson>(weights.to_string().as_bytes())?.read()?))
+    }
+}
+
+/// A word as an argument: the string itself over text, and otherwise JSON.
+pub fn word_argument(argument: &str, is_text: bool) -> Result<WordJson> {
+    let json = if is_text { to_text(&argument) } else { argument.to_owned() };
+    parse(json.as_bytes()).with_context(|| format!("the word {argument} is not a JSON array"))
+}

@@ -1,0 +1,137 @@
+//! Drawings of a model, as DOT and as SVG. Guards are formulas, and parallel edges are merged.
+
+use layout::backends::svg::SVGWriter;
+use layout::core::base::Orientation;
+use layout::core::style::StyleAttr;
+use layout::std_shapes::render::get_shape_size;
+use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
+use layout::topo::layout::VisualGraph;
+
+use super::expression::label;
+use super::{Invalid, Notation, excerpt};
+use crate::automata::{Budget, Model, Swfa, Transition, with_swfa};
+
+/// Past these, laying out is slow and the picture is a tangle.
+const MAX_SVG_STATES: usize = 100;
+const MAX_SVG_EDGES: usize = 300;
+
+/// A label's lines are about this long.
+const LINE_LENGTH: usize = 32;
+
+struct State {
+    name: String,
+    /// `None` for a weight of zero, and empty for a weight of one.
+    initial: Option<String>,
+    last: Option<String>,
+}
+
+struct Drawing {
+    states: Vec<State>,
+    edges: Vec<(usize, usize, String)>,
+}
+
+impl Drawing {
+    fn new<S: Notation>(swfa: &Swfa<S>) -> Result<Self, Invalid> {
+        let semiring = &swfa.semiring;
+        let end = |weight: &S::Weight| match weight {
+            _ if semiring.is_zero(weight) => None,
+            _ if *weight == semiring.one() => Some(String::new()),
+            _ => Some(wrapped(&excerpt(semiring.display(weight)))),
+        };
+        let state = |q| State {
+            name: format!("q{q}"),
+            initial: end(&swfa.initial[q]),
+            last: end(&swfa.finals[q]),
+        };
+        let merged = swfa.merged_guards(&mut Budget::MODEL.clone()).map_err(Invalid::new)?;
+        let edge =
+            |t: &Transition<_>| (t.from, t.to, wrapped(&label(semiring, &swfa.alphabet, &t.guard)));
+        Ok(Self {
+            states: (0..swfa.states()).map(state).collect(),
+            edges: merged.iter().map(edge).collect(),
+        })
+    }
+}
+
+impl State {
+    /// A final weight other than one stands under the name.
+    fn label(&self) -> String {
+        format!("{}\n{}", self.name, self.last.as_deref().unwrap_or_default()).trim_end().into()
+    }
+}
+
+/// Breaks at a blank where there is one.
+fn wrapped(text: &str) -> String {
+    let (mut lines, mut rest) = (Vec::new(), text);
+    while let Some((end, _)) = rest.char_indices().nth(LINE_LENGTH) {
+        let blank =
+            rest[..end].rfind(", ").map(|comma| comma + 1).or_else(|| rest[..end].rfind(' '));
+        let (line, after) = rest.split_at(blank.filter(|&at| at > 0).unwrap_or(end));
+        lines.push(line);
+        rest = after.strip_prefix(' ').unwrap_or(after);
+    }
+    lines.push(rest);
+    lines.join("\n")
+}
+
+pub fn dot(model: &Model) -> Result<String, Invalid> {
+    // Graphviz reads backslash escapes and character entities in a label.
+    let quote = |text: &str| {
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
+    };
+    let drawing = with_swfa!(model, swfa => Drawing::new(swfa))?;
+    let mut lines = vec!["digraph swfa {".to_owned(), "  rankdir=LR;".to_owned()];
+    for state in &drawing.states {
+        let (name, shape) =
+            (&state.name, if state.last.is_some() { "doublecircle" } else { "circle" });
+        lines.push(format!("  {name} [shape={shape}, label=\"{}\"];", quote(&state.label())));
+        if let Some(weight) = &state.initial {
+            lines.push(format!("  start_{name} [shape=point];"));
+            lines.push(format!("  start_{name} -> {name} [label=\"{}\"];", quote(weight)));
+        }
+    }
+    lines.extend(
+        drawing
+            .edges
+            .iter()
+            .map(|(from, to, label)| format!("  q{from} -> q{to} [label=\"{}\"];", quote(label))),
+    );
+    Ok(lines.join("\n") + "\n}\n")
+}
+
+pub fn svg(model: &Model) -> Result<String, Invalid> {
+    let Drawing { states, edges } = with_swfa!(model, swfa => Drawing::new(swfa))?;
+    if states.len() > MAX_SVG_STATES || edges.len() > MAX_SVG_EDGES {
+        return Err(Invalid::new(format!(
+            "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); export DOT instead",
+            states.len(),
+            edges.len()
+        )));
+    }
+    let mut graph = VisualGraph::new(Orientation::LeftToRight);
+    let mut nodes = Vec::new();
+    for state in &states {
+        let shape =
+            if state.last.is_some() { ShapeKind::new_double_circle } else { ShapeKind::new_circle };
+        let node = graph.add_node(element(shape(&state.label())));
+        if let Some(weight) = &state.initial {
+            let start = graph.add_node(element(ShapeKind::None));
+            graph.add_edge(Arrow::simple(weight), start, node);
+        }
+        nodes.push(node);
+    }
+    for (from, to, label) in &edges {
+        graph.add_edge(Arrow::simple(label), nodes[*from], nodes[*to]);
+    }
+    let mut writer = SVGWriter::new();
+    if !states.is_empty() {
+        graph.do_it(false, false, false, &mut writer);
+    }
+    Ok(writer.finalize() + "\n")
+}
+
+fn element(shape: ShapeKind) -> Element {
+    let style = StyleAttr::simple();
+    let size = get_shape_size(Orientation::LeftToRight, &shape, style.font_size, true);
+    Element::create(shape, style, Orientation::LeftToRight, size)
+}

@@ -1,0 +1,52 @@
+//! The formats that a model can be written in.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::json::write_model;
+use super::{Invalid, att, drawing, expression, readable};
+use crate::automata::Model;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// The model itself, without its evidence
+    Json,
+    /// A page for a person to read
+    Text,
+    /// A rational expression
+    Expression,
+    /// For Graphviz
+    Dot,
+    /// A drawing
+    Svg,
+    /// AT&T text for OpenFst, with exact weights
+    Att,
+    /// The same, with a weight such as 1/3 rounded to 17 digits or more
+    AttRounded,
+    /// The symbol table that goes with AT&T text
+    AttSymbols,
+}
+
+impl Format {
+    pub fn write(self, model: &Model) -> Result<String, Invalid> {
+        match self {
+            Self::Json => Ok(format!("{}\n", write_model(model).text())),
+            Self::Text => Ok(readable(model)),
+            Self::Expression => expression::write(model).map(|text| text + "\n"),
+            Self::Dot => drawing::dot(model),
+            Self::Svg => drawing::svg(model),
+            Self::Att | Self::AttRounded => att::write(model, self == Self::AttRounded),
+            Self::AttSymbols => att::write_symbols(model.alphabet()),
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Json => "application/json",
+            Self::Dot => "text/vnd.graphviz; charset=utf-8",
+            Self::Svg => "image/svg+xml",
+            _ => "text/plain; charset=utf-8",
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Requests about stored models.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{AlphabetJson, ModelJson, WeightJson, WeightsJson, WordJson};
+use crate::automata::{Combination, Model, Weights, with_swfa};
+use crate::formats::{Invalid, Located, Notation, att, expression};
+
+/// A model to store, given as exactly one of `model`, `expression` and `att`.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewModel {
+    model: Option<ModelJson>,
+    /// A rational expression, such as `.* [x^2] .*`. It needs `alphabet`.
+    expression: Option<String>,
+    /// AT&T text, as OpenFst prints it. It needs `weights`.
+    att: Option<String>,
+    alphabet: Option<AlphabetJson>,
+    /// Default for an expression: rational.
+    weights: Option<WeightsJson>,
+    /// A label for lists.
+    pub name: Option<String>,
+}
+
+impl NewModel {
+    pub fn read(&self) -> Result<Model, Invalid> {
+        let alphabet = self.alphabet.as_ref().map(AlphabetJson::read).transpose().at("alphabet")?;
+        let weights = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
+        let needed =
+            |field: &str, by: &str| Invalid::new(format!("is required with {by}")).at(field);
+        match (&self.model, &self.expression, &self.att) {
+            (Some(_), None, None) if alphabet.is_some() || weights.is_some() => Err(Invalid::new(
+                "a model has its own alphabet and weights, so give none beside it",
+            )),
+            (Some(model), None, None) => model.read().at("model"),
+            (None, Some(text), None) => {
+                let alphabet = alphabet.ok_or_else(|| needed("alphabet", "an expression"))?;
+                expression::compile(text, &alphabet, weights.unwrap_or(Weights::Rational))
+                    .at("expression")
+            }
+            (None, None, Some(text)) => {
+                let weights = weights
+                    .ok_or_else(|| needed("weights", "AT&T text, which does not name its own"))?;
+                att::read(text, alphabet.as_ref(), weights).at("att")
+            }
+            _ => Err(Invalid::new("give exactly one of model, expression and att")),
+        }
+    }
+}
+
+/// `product` is the Cauchy product, and `hadamard` the product word by word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Operation {
+    Sum,
+    Product,
+    Hadamard,
+    Scale,
+    Star,
+}
+
+impl Operation {
+    /// `None` for an operation on one model.
+    pub fn combination(self) -> Option<Combination> {
+        match self {
+            Self::Sum => Some(Combination::Sum),
+            Self::Product => Some(Combination::Product),
+            Self::Hadamard => Some(Combination::Hadamard),
+            Self::Scale | Self::Star => None,
+        }
+    }
+
+    /// Takes `other` or `scalar` where the operation has such an operand, and refuses it elsewhere.
+    pub fn apply(
+        self,
+        model: &Model,
+        other: Option<&Model>,
+        scalar: Option<&str>,
+    ) -> Result<Model, Invalid> {
+        let operands = [
+            ("other", self.combination().is_some(), other.is_some()),
+            ("scalar", self == Self::Scale, scalar.is_some()),
+        ];
+        if let Some((field, is_needed, _)) =
+            operands.into_iter().find(|(_, is_needed, is_given)| is_needed != is_given)
+        {
+            return Err(Invalid::new(if is_needed {
+                "is required by this operation"
+            } else {
+                "is not used by this operation"
+            })
+            .at(field));
+        }
+        match (self.combination().zip(other), scalar) {
+            (Some((combination, other)), _) => model.combine(combination, other),
+            (_, Some(text)) => with_swfa!(model, swfa => swfa.scaled(&swfa.semiring.parse(text).at("scalar")?).into_model()),
+            _ => model.star(),
+        }
+        .map_err(Invalid::new)
+    }
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Combine {
+    pub operation: Operation,
+    /// The id of the second model, for `sum`, `product` and `hadamard`.
+    pub other: Option<String>,
+    /// For `scale`.
+    pub scalar: Option<WeightJson>,
+    /// A label for the result.
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Minimize {
+    /// A label for the result.
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Words {
+    pub words: Vec<WordJson>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Values {
+    /// In the order of the words.
+    pub values: Vec<WeightJson>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EquivalenceQuery {
+    pub hypothesis: ModelJson,
+}
+
+/// With a `hypothesis_id` added, this is a session's verdict.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Equivalence {
+    pub equivalent: bool,
+    /// A shortest word on which the two differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<WordJson>,
+}
