@@ -4,9 +4,9 @@
 //! `swfa` binary. Each module uses only those before it in this list:
 //!
 //! 1. [`algebra`]: semirings, fields and exact linear algebra
-//! 2. [`automata`]: alphabets, guards and models
+//! 2. [`automata`]: alphabets, guards, models and their operations
 //! 3. [`learn`]: learners, and the tester for black boxes
-//! 4. [`formats`]: JSON and readable text
+//! 4. [`formats`]: JSON, expressions, drawings and AT&T text
 //! 5. `store`, `session`, `http`, `cli`: the service and its command line
 
 pub mod algebra;

@@ -23,7 +23,7 @@ pub fn draw(file: &Path, experiments: &[Experiment]) -> Result<(), Box<dyn Error
             .build_cartesian_2d(1..experiment.costs.len(), 0.0..1.05 * highest)?;
         let queries = if is_top { "membership queries" } else { "equivalence queries" };
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0)
+        mesh.light_line_style(TRANSPARENT)
             .x_desc("states")
             .y_desc(queries)
             .y_label_formatter(&|y| format!("{y:.0}"))

@@ -16,7 +16,7 @@ pub use echelon::Echelon;
 pub use interpolation::{Interpolant, interpolate, polynomial_value};
 pub use lift::LiftBudget;
 pub use matrix::Matrix;
-pub use prime_field::PrimeField;
+pub use prime_field::{PrimeField, ProductSum};
 pub use rational::{MAX_DIGITS, NumberError, Rational, Rationals};
 pub use semiring::{ExactField, Field, Integers, Semiring};
 pub use semirings::{Booleans, Naturals, Reals, Tropical};

@@ -15,6 +15,27 @@ pub struct PrimeField {
     shift: u32,
 }
 
+/// A sum of products in 192 bits, so that it is [reduced](PrimeField::total) only once.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ProductSum {
+    low: u64,
+    middle: u64,
+    high: u64,
+}
+
+impl ProductSum {
+    #[inline]
+    pub fn add(&mut self, a: u64, b: u64) {
+        let before = u128::from(self.middle) << 64 | u128::from(self.low);
+        let (sum, carry) = before.overflowing_add(u128::from(a) * u128::from(b));
+        *self = Self {
+            low: sum as u64,
+            middle: (sum >> 64) as u64,
+            high: self.high + u64::from(carry),
+        };
+    }
+}
+
 /// No composite below 2⁶⁴ passes the Miller–Rabin test to all of these bases.
 const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
@@ -47,12 +68,50 @@ impl PrimeField {
         self.modulus
     }
 
+    #[inline]
+    pub fn total(&self, ProductSum { low, middle, high }: ProductSum) -> u64 {
+        if low | middle | high == 0 {
+            return 0;
+        }
+        [high, middle, low]
+            .into_iter()
+            .fold(0, |above, word| self.narrow(u128::from(above) << 64 | u128::from(word)))
+    }
+
     pub fn residue(&self, integer: &IBig) -> u64 {
-        let (sign, words) = integer.as_sign_words();
-        let magnitude = words.iter().rev().fold(0, |high, &word| {
-            self.narrow(u128::from(high) << dashu_int::Word::BITS | u128::from(word))
-        });
+        self.residue_by(&mut Vec::new(), integer)
+    }
+
+    /// `powers` caches the residues of the digits' place values, for the next call.
+    pub(super) fn residue_by(&self, powers: &mut Vec<u64>, integer: &IBig) -> u64 {
+        let (sign, digits) = integer.as_sign_words();
+        let magnitude = if let [digit] = digits {
+            self.narrow((*digit).into())
+        } else {
+            while powers.len() < digits.len() {
+                powers.push(powers.last().map_or(1, |&power| self.narrow(u128::from(power) << 64)));
+            }
+            self.dot(digits, powers)
+        };
         if sign == Sign::Negative { self.neg(&magnitude) } else { magnitude }
+    }
+
+    /// Inverts them all with one division (Montgomery's trick). `None` if one of them is zero.
+    pub(super) fn inverses(&self, weights: &[u64]) -> Option<Vec<u64>> {
+        let mut product = 1;
+        let mut inverses: Vec<u64> = weights
+            .iter()
+            .map(|weight| {
+                let before = product;
+                product = self.mul(&product, weight);
+                before
+            })
+            .collect();
+        let mut rest = self.inverse(&product)?;
+        for (inverse, weight) in inverses.iter_mut().zip(weights).rev() {
+            (*inverse, rest) = (self.mul(inverse, &rest), self.mul(&rest, weight));
+        }
+        Some(inverses)
     }
 
     /// The residue of a number below `modulus` · 2⁶⁴.
@@ -112,17 +171,10 @@ impl Semiring for PrimeField {
         (u64::BITS - nearest.leading_zeros()) as usize
     }
 
-    /// Sums in 192 bits and reduces once.
     fn dot(&self, a: &[u64], b: &[u64]) -> u64 {
-        let (mut sum, mut carries) = (0u128, 0u64);
-        for (&x, &y) in a.iter().zip(b) {
-            let carry;
-            (sum, carry) = sum.overflowing_add(u128::from(x) * u128::from(y));
-            carries += u64::from(carry);
-        }
-        [carries, (sum >> 64) as u64, sum as u64]
-            .into_iter()
-            .fold(0, |high, word| self.narrow(u128::from(high) << 64 | u128::from(word)))
+        let mut sum = ProductSum::default();
+        a.iter().zip(b).for_each(|(&x, &y)| sum.add(x, y));
+        self.total(sum)
     }
 }
 
@@ -142,8 +194,12 @@ impl ExactField for PrimeField {
         *self
     }
 
-    fn reduce(&self, weight: &u64, field: PrimeField) -> Option<u64> {
-        (field == *self).then_some(*weight)
+    fn reduce<'a>(
+        &self,
+        weights: impl IntoIterator<Item = &'a u64>,
+        field: PrimeField,
+    ) -> Option<Vec<u64>> {
+        (field == *self).then(|| weights.into_iter().copied().collect())
     }
 
     fn lift<E>(

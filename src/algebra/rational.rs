@@ -228,8 +228,22 @@ impl ExactField for Rationals {
         PrimeField::random(random)
     }
 
-    fn reduce(&self, weight: &Rational, field: PrimeField) -> Option<u64> {
-        weight.residue(field)
+    fn reduce<'a>(
+        &self,
+        weights: impl IntoIterator<Item = &'a Rational>,
+        field: PrimeField,
+    ) -> Option<Vec<u64>> {
+        let powers = &mut Vec::new();
+        let parts = weights.into_iter().map(|w| {
+            (field.residue_by(powers, w.numerator()), field.residue_by(powers, w.denominator()))
+        });
+        let (mut residues, denominators): (Vec<u64>, Vec<u64>) = parts.unzip();
+        if denominators.iter().any(|&denominator| denominator != 1) {
+            for (residue, inverse) in residues.iter_mut().zip(field.inverses(&denominators)?) {
+                *residue = field.mul(residue, &inverse);
+            }
+        }
+        Some(residues)
     }
 
     fn lift<E>(

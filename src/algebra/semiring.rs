@@ -74,8 +74,12 @@ pub trait ExactField: Field {
     /// likely, unless it is this field itself.
     fn working_field(&self, random: &mut Random) -> PrimeField;
 
-    /// `None` if the prime divides the denominator.
-    fn reduce(&self, weight: &Self::Weight, field: PrimeField) -> Option<u64>;
+    /// `None` if the prime divides a denominator.
+    fn reduce<'a>(
+        &self,
+        weights: impl IntoIterator<Item = &'a Self::Weight>,
+        field: PrimeField,
+    ) -> Option<Vec<u64>>;
 
     /// Recovers a vector from its images. `image` returns `None` for a prime at which it
     /// would divide by zero. The result is `None` if the vector does not fit the budget.

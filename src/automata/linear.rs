@@ -63,17 +63,20 @@ impl<K: ExactField> Linear<K> {
 
     /// `None` if the prime divides a denominator.
     pub fn image(&self, field: PrimeField) -> Result<Option<Image>> {
-        let reduce = |weight: &K::Weight| self.field.reduce(weight, field);
-        let matrix = |matrix: &Sparse<K::Weight>| {
-            matrix.iter().map(|(i, j, w)| Some((*i, *j, reduce(w)?))).collect()
-        };
-        let [initial, finals] =
-            [&self.initial, &self.finals].map(|ends| ends.iter().map(reduce).collect());
-        let (Some(initial), Some(finals), Some::<Vec<Sparse<u64>>>(matrices)) =
-            (initial, finals, self.matrices.iter().map(matrix).collect())
+        let entries = self.matrices.iter().flatten().map(|(_, _, weight)| weight);
+        let Some(residues) =
+            self.field.reduce(self.initial.iter().chain(&self.finals).chain(entries), field)
         else {
             return Ok(None);
         };
+        let mut residues = residues.into_iter();
+        let [initial, finals] =
+            [(); 2].map(|()| residues.by_ref().take(self.initial.len()).collect());
+        let matrix = |matrix: &Sparse<_>| {
+            matrix.iter().zip(&mut residues).map(|(&(i, j, _), residue)| (i, j, residue)).collect()
+        };
+        let matrices: Vec<Sparse<u64>> = self.matrices.iter().map(matrix).collect();
+
         let (mut generators, mut budget) = (Vec::new(), Budget::MODEL);
         let mut generate = |symbol: Symbol, terms: &mut dyn Iterator<Item = (usize, u64)>| {
             let matrix = combination(field, &matrices, terms);

@@ -10,7 +10,8 @@ use super::linear::{Image, Linear, Sparse};
 use super::search::Search;
 use super::{Budget, GuardAlgebra, OperationError, Swfa, Transition, Word};
 use crate::algebra::{
-    Echelon, ExactField, LiftBudget, Matrix, PrimeField, Random, Semiring, random_stream,
+    Echelon, ExactField, LiftBudget, Matrix, PrimeField, ProductSum, Random, Semiring,
+    random_stream,
 };
 
 type Result<T> = std::result::Result<T, OperationError>;
@@ -211,28 +212,32 @@ struct Sides {
 
 impl Sides {
     fn apply(&self, side: &Side, vector: &[u64]) -> impl Iterator<Item = (usize, u64)> + use<> {
-        let mut sum = vec![0; self.states];
-        for (old, weight) in vector.iter().enumerate().filter(|(_, weight)| **weight != 0) {
-            side[old]
-                .iter()
-                .for_each(|(new, factor)| self.field.add_product(&mut sum[*new], weight, factor));
+        let mut sums = vec![ProductSum::default(); self.states];
+        for (old, &weight) in vector.iter().enumerate().filter(|(_, weight)| **weight != 0) {
+            side[old].iter().for_each(|&(new, factor)| sums[new].add(weight, factor));
         }
-        nonzero(sum)
+        nonzero(self.totals(&sums))
     }
 
     fn around(&self, matrix: &Sparse<u64>) -> Sparse<u64> {
         let mut rows = vec![Vec::new(); self.states];
-        for (from, to, weight) in matrix {
-            for (new, factor) in &self.left[*from] {
-                rows[*new].resize(self.left.len(), 0);
-                self.field.add_product(&mut rows[*new][*to], weight, factor);
+        for &(from, to, weight) in matrix {
+            for &(new, factor) in &self.left[from] {
+                if rows[new].is_empty() {
+                    rows[new] = vec![ProductSum::default(); self.left.len()];
+                }
+                rows[new][to].add(weight, factor);
             }
         }
         let touched = rows.iter().enumerate().filter(|(_, row)| !row.is_empty());
         touched
             .flat_map(|(i, row)| {
-                self.apply(&self.right, row).map(move |(j, weight)| (i, j, weight))
+                self.apply(&self.right, &self.totals(row)).map(move |(j, weight)| (i, j, weight))
             })
             .collect()
+    }
+
+    fn totals(&self, sums: &[ProductSum]) -> Vec<u64> {
+        sums.iter().map(|&sum| self.field.total(sum)).collect()
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Word;
 use super::linear::{Image, Sparse};
-use crate::algebra::{Echelon, Semiring};
+use crate::algebra::{Echelon, ProductSum};
 
 pub struct Search<'a> {
     image: &'a Image,
@@ -71,13 +71,13 @@ impl<'a> Search<'a> {
     fn try_step(&mut self, (parent, generator): (usize, usize)) -> bool {
         let (vector, matrix): (_, &Sparse<u64>) =
             (&self.vectors[parent], &self.image.generators[generator].1);
-        let mut next = vec![0; vector.len()];
+        let mut sums = vec![ProductSum::default(); vector.len()];
         for &(from, to, weight) in matrix {
             let (source, target) = if self.is_forward { (from, to) } else { (to, from) };
-            if vector[source] != 0 {
-                self.image.field.add_product(&mut next[target], &vector[source], &weight);
-            }
+            sums[target].add(vector[source], weight);
         }
+        let next: Vec<u64> = sums.into_iter().map(|sum| self.image.field.total(sum)).collect();
+
         let is_new = self.basis.insert(&next);
         if is_new {
             self.vectors.push(next);

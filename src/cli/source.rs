@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -45,12 +45,17 @@ impl Sources {
             None => std::fs::read_to_string(name)
                 .with_context(|| format!("cannot read {}", name.display()))?,
         };
-        self.read(text.trim_start_matches('\u{FEFF}'), like)
+        self.read(name, text.trim_start_matches('\u{FEFF}'), like)
             .with_context(|| name.display().to_string())
     }
 
-    fn read(&self, text: &str, like: Option<&Model>) -> Result<Model> {
-        if !text.trim_start().starts_with(['{', '[']) {
+    fn read(&self, name: &Path, text: &str, like: Option<&Model>) -> Result<Model> {
+        let is_named = |kind: &str| {
+            name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind))
+        };
+        // In AT&T text nothing at all is the zero series. Anywhere else it is a step that failed.
+        ensure!(is_named("att") || !text.trim().is_empty(), "it is empty");
+        if !is_named("json") && !text.trim_start().starts_with(['{', '[']) {
             let Some(weights) = self.shape.weights()?.or(like.map(Model::weights)) else {
                 bail!(
                     "this is not JSON. If it is AT&T text, say what its weights are, with --weights or --modulus"

@@ -23,8 +23,7 @@ fn rationals() -> impl Strategy<Value = Rational> {
 }
 
 fn lift(entries: &[Rational], budget: LiftBudget, seed: u64) -> Option<Vec<Rational>> {
-    let image =
-        |field| Ok::<_, Infallible>(entries.iter().map(|entry| entry.residue(field)).collect());
+    let image = |field| Ok::<_, Infallible>(Rationals.reduce(entries, field));
     Rationals.lift(budget, &mut seeded(seed), image).unwrap()
 }
 

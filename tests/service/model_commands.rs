@@ -64,9 +64,11 @@ fn equiv_exits_like_diff() {
     let report = "The models differ on [9]\n  sum.json: 9\n  capped.json: 8\n";
     assert_eq!(shell.run(&["equiv", "sum.json", "capped.json"]), (1, report.into()));
     shell.ok(&["compile", ".*", "--text", "-o", "text.json"]);
-    for (other, mention) in
-        [("text.json", "alphabets differ"), ("missing.json", "cannot read missing.json")]
-    {
+    for (other, mention) in [
+        ("text.json", "alphabets differ"),
+        ("missing.json", "cannot read missing.json"),
+        ("-", "it is empty"),
+    ] {
         let (status, text) = shell.run(&["equiv", "sum.json", other]);
         assert!(status == 2 && text.contains(mention), "{text}");
     }

@@ -62,8 +62,7 @@ impl<L: GuardLearner> Candidate<L> {
         let model = self.learner.automaton(exact, &solution);
 
         let field = exact.working_field(&mut random);
-        let residues: Option<Vec<u64>> =
-            solution.flatten().iter().map(|w| exact.reduce(w, field)).collect();
+        let residues = exact.reduce(&solution.flatten(), field);
         let reduced = self.layout.read(residues.ok_or(Stop::UnluckyPrime)?);
         Ok(Lifted { model, check: self.learner.automaton(&field, &reduced) })
     }

@@ -1,6 +1,6 @@
 //! The teacher's answers, seen modulo a prime.
 
-use crate::algebra::{PrimeField, Rational};
+use crate::algebra::{ExactField, PrimeField, Rational, Rationals};
 use crate::automata::{Evaluator, GuardFunction, Word};
 use crate::learn::oracle::{FactId, Oracle};
 use crate::learn::{Cell, Slices, Step, Stop, Teacher};
@@ -19,7 +19,7 @@ impl<T: Teacher<Value = Rational>> Target<'_, T> {
 
     /// `None` if the prime divides a denominator.
     pub fn residues(&self, facts: &[FactId], field: PrimeField) -> Option<Vec<u64>> {
-        facts.iter().map(|&id| self.oracle.fact(id).1.residue(field)).collect()
+        Rationals.reduce(facts.iter().map(|&id| self.oracle.fact(id).1), field)
     }
 
     /// Those of `facts` that a model over `field` gets wrong, up to the first `enough`.

@@ -1,7 +1,10 @@
 //! Drawings of a model, as DOT and as SVG. Guards are formulas, and parallel edges are merged.
 
-use layout::backends::svg::SVGWriter;
+mod canvas;
+
+use canvas::Canvas;
 use layout::core::base::Orientation;
+use layout::core::geometry::Point;
 use layout::core::style::StyleAttr;
 use layout::std_shapes::render::get_shape_size;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
@@ -115,7 +118,13 @@ pub fn svg(model: &Model) -> Result<String, Invalid> {
             if state.last.is_some() { ShapeKind::new_double_circle } else { ShapeKind::new_circle };
         let node = graph.add_node(element(shape(&state.label())));
         if let Some(weight) = &state.initial {
-            let start = graph.add_node(element(ShapeKind::None));
+            let dot = Element::create(
+                ShapeKind::new_circle(""),
+                StyleAttr::simple(),
+                Orientation::LeftToRight,
+                Point::splat(3.0),
+            );
+            let start = graph.add_node(dot);
             graph.add_edge(Arrow::simple(weight), start, node);
         }
         nodes.push(node);
@@ -123,11 +132,11 @@ pub fn svg(model: &Model) -> Result<String, Invalid> {
     for (from, to, label) in &edges {
         graph.add_edge(Arrow::simple(label), nodes[*from], nodes[*to]);
     }
-    let mut writer = SVGWriter::new();
+    let mut canvas = Canvas::default();
     if !states.is_empty() {
-        graph.do_it(false, false, false, &mut writer);
+        graph.do_it(false, false, false, &mut canvas);
     }
-    Ok(writer.finalize() + "\n")
+    Ok(canvas.finish())
 }
 
 fn element(shape: ShapeKind) -> Element {
