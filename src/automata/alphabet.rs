@@ -58,6 +58,15 @@ impl Alphabet {
         &names[position as usize]
     }
 
+    /// How many names it takes to write the alphabet down.
+    pub fn names(&self) -> usize {
+        match self {
+            Self::Finite(names) => names.len(),
+            Self::Word(inner) => inner.names(),
+            Self::Integer { .. } | Self::Text => 0,
+        }
+    }
+
     /// The symbol with this name, in a finite alphabet.
     pub fn position_of(&self, name: &str) -> Option<i64> {
         let Self::Finite(names) = self else { return None };

@@ -3,7 +3,10 @@
 //! Each word is read from both ends and met in the middle. The vectors of popular prefixes and
 //! suffixes are kept, so a word of an observation table costs one dot product.
 
+use std::collections::hash_map::Entry;
+
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use foldhash::HashMap;
 use num_integer::Integer;
 
@@ -31,6 +34,8 @@ enum Side {
 struct Scaled<W> {
     weights: Vec<W>,
     scale: W,
+    /// The length of `scale` when the vector was last in lowest terms.
+    reduced_bits: usize,
 }
 
 /// The vectors of words read from one end. Node 0 is the empty word.
@@ -42,7 +47,7 @@ struct Trie<W> {
 /// The nonzero entries of one symbol's matrix: from, to, weight.
 type SparseMatrix<W> = Vec<(usize, usize, W)>;
 
-/// Brings a vector that has just taken a step back to lowest terms.
+/// Updates the scale of a vector that has just taken a step.
 type Rescale<'a, W> = &'a (dyn Fn(&mut Scaled<W>) + Sync);
 
 /// Evaluates words, and remembers what they share.
@@ -56,7 +61,11 @@ pub struct Evaluator<'a, S: Semiring, G> {
 impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
     pub fn new(swfa: &'a Swfa<S, G>) -> Self {
         let tries = [&swfa.initial, &swfa.finals].map(|weights| Trie {
-            vectors: vec![Scaled { weights: weights.clone(), scale: swfa.semiring.one() }],
+            vectors: vec![Scaled {
+                weights: weights.clone(),
+                scale: swfa.semiring.one(),
+                reduced_bits: 0,
+            }],
             children: HashMap::default(),
         });
         Self { swfa, tries, matrices: HashMap::default(), rescale: &|_| {} }
@@ -119,11 +128,20 @@ impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
         {
             self.matrices.clear();
         }
-        let matrix = self.matrices.entry(symbol.clone()).or_insert_with(|| {
-            let entries =
-                transitions.iter().map(|t| (t.from, t.to, t.guard.value(semiring, symbol)));
-            entries.filter(|(_, _, weight)| !semiring.is_zero(weight)).collect()
-        });
+        let matrix = match self.matrices.entry(symbol.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let mut entries = Vec::with_capacity(transitions.len());
+                for transition in transitions {
+                    let weight = transition.guard.bounded_value(semiring, symbol)?;
+                    if !semiring.is_zero(&weight) {
+                        entries.push((transition.from, transition.to, weight));
+                    }
+                }
+                new.insert(entries)
+            }
+        };
+
         next.clear();
         next.resize(vector.weights.len(), semiring.zero());
         for (from, to, weight) in matrix {
@@ -153,22 +171,30 @@ impl<G: GuardFunction<PrimeField>> Evaluator<'_, PrimeField, G> {
 impl Swfa<Rationals> {
     /// Evaluates in integers, over a common denominator: a few gcds a step, not one a product.
     pub fn values(&self, words: &[Word]) -> Result<Vec<Rational>, ValueTooLarge> {
-        if let Alphabet::Word(_) = self.alphabet {
-            // A nested guard is not linear in its weights, so it has no common denominator.
+        // A nested guard is not linear in its weights, so it has no common denominator.
+        let is_flat = !matches!(self.alphabet, Alphabet::Word(_));
+        let Some(denominator) = is_flat.then(|| common_denominator(self)).flatten() else {
             let mut evaluator = Evaluator::new(self);
             return words.iter().map(|word| evaluator.value(word)).collect();
-        }
-        let denominator = common_denominator(self.weights())?;
+        };
 
         let integral = self.map(Integers, &mut |w| &denominator / w.denominator() * w.numerator());
 
         let rescale = |vector: &mut Scaled<IBig>| {
-            if !denominator.is_one() {
-                vector.scale *= &denominator;
+            if denominator.is_one() {
+                return;
+            }
+            vector.scale *= &denominator;
+            // A gcd costs far more than a step, so wait until there may be much to cancel.
+            let has_grown = vector.scale.bit_len() > vector.reduced_bits * 3 / 2 + 64;
+            if has_grown || !vector.weights.iter().chain([&vector.scale]).all(|w| Integers.fits(w))
+            {
                 let common = vector.weights.iter().fold(vector.scale.clone(), |g, w| g.gcd(w));
                 vector.weights.iter_mut().chain([&mut vector.scale]).for_each(|w| *w /= &common);
+                vector.reduced_bits = vector.scale.bit_len();
             }
         };
+
         let mut evaluator = Evaluator { rescale: &rescale, ..Evaluator::new(&integral) };
         let ends_squared = &denominator * &denominator;
         let value = |word: &Word| {
@@ -180,13 +206,14 @@ impl Swfa<Rationals> {
     }
 }
 
-fn common_denominator<'a>(
-    mut weights: impl Iterator<Item = &'a Rational>,
-) -> Result<IBig, ValueTooLarge> {
-    weights.try_fold(IBig::ONE, |common, weight| {
+/// `None` where the denominators have so little in common that it would only make them all longer.
+fn common_denominator(swfa: &Swfa<Rationals>) -> Option<IBig> {
+    let longest = swfa.weights().map(|weight| weight.denominator().bit_len()).max().unwrap_or(0);
+    swfa.weights().try_fold(IBig::ONE, |common, weight| {
         if (&common % weight.denominator()).is_zero() {
-            return Ok(common);
+            return Some(common);
         }
-        Some(common.lcm(weight.denominator())).filter(|c| Integers.fits(c)).ok_or(ValueTooLarge)
+        Some(common.lcm(weight.denominator()))
+            .filter(|common| common.bit_len() <= 4 * longest + 256)
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Alphabet, Swfa, Symbol, Transition};
+use super::{Alphabet, Evaluator, Swfa, Symbol, Transition, ValueTooLarge};
 use crate::algebra::{Semiring, polynomial_value};
 
 /// The highest degree of a polynomial in a model.
@@ -13,6 +13,11 @@ pub const MAX_POLYNOMIAL_DEGREE: usize = 1024;
 /// A function from symbols to weights.
 pub trait GuardFunction<S: Semiring>: Clone + Debug + Send + Sync {
     fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight;
+
+    /// For a guard whose work has no bound: gives up once a number outgrows the limit.
+    fn bounded_value(&self, semiring: &S, symbol: &Symbol) -> Result<S::Weight, ValueTooLarge> {
+        Ok(self.value(semiring, symbol))
+    }
 }
 
 /// The built-in families of guards.
@@ -172,6 +177,17 @@ impl<S: Semiring> Guard<S> {
 }
 
 impl<S: Semiring> GuardFunction<S> for Guard<S> {
+    fn bounded_value(&self, semiring: &S, symbol: &Symbol) -> Result<S::Weight, ValueTooLarge> {
+        match self {
+            // Setting up an evaluator costs more than a short word can.
+            Self::Swfa(swfa)
+                if symbol.word().len() > 16 || matches!(swfa.alphabet, Alphabet::Word(_)) =>
+            {
+                Evaluator::new(swfa).value(symbol.word())
+            }
+            _ => Ok(self.value(semiring, symbol)),
+        }
+    }
     fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight {
         match self {
             Self::Table(values) => {

@@ -86,7 +86,8 @@ impl<S: Semiring> GuardAlgebra<S> for Guard<S> {
 
     fn size(&self, semiring: &S) -> usize {
         match self {
-            Self::Swfa(swfa) => swfa.size(),
+            // Each nested guard is written with its whole alphabet.
+            Self::Swfa(swfa) => swfa.size() + Budget::WEIGHT * swfa.alphabet.names(),
             Self::Pieces(pieces) => pieces.borders.len() + Budget::of(semiring, self.weights()),
             Self::Table(_) => Budget::of(semiring, self.weights()),
         }

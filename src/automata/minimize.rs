@@ -89,12 +89,9 @@ impl<'a> Plan<'a> {
         let (forward, backward) = (Search::forward(image, |_| false), Search::backward(image));
         let mut block = Echelon::new(image.field, backward.vectors.len());
         let products = |row: &[u64]| {
-            backward
-                .basis
-                .rows()
-                .map(|(_, column)| image.field.dot(row, column))
-                .collect::<Vec<_>>()
+            sparse_products(image.field, row, backward.basis.rows().map(|(_, column)| column))
         };
+
         let is_trivial =
             [&forward, &backward].iter().all(|search| search.vectors.len() == image.initial.len());
         let independent =
@@ -178,8 +175,14 @@ impl<'a> Plan<'a> {
                 .filter(|rows| rows.len() == states)
         };
         let (rows, columns) = (chosen(&forward, &self.rows)?, chosen(&backward, &self.columns)?);
-        let inverse =
-            Matrix::from_fn(states, |i, j| field.dot(&columns[i], &rows[j])).inverse(field)?;
+        let mut block = columns
+            .iter()
+            .flat_map(|column| sparse_products(field, column, rows.iter().map(Vec::as_slice)));
+        let inverse = Matrix::take(states, &mut block).inverse(field)?;
+        let solved = |column: Vec<u64>| {
+            sparse_products(field, &column, (0..states).map(|row| inverse.row(row)))
+        };
+
         let across = |vectors: &[Vec<u64>], old: usize| {
             vectors.iter().map(|vector| vector[old]).collect::<Vec<_>>()
         };
@@ -188,11 +191,24 @@ impl<'a> Plan<'a> {
             field,
             states,
             left: old_states.clone().map(|old| nonzero(across(&rows, old)).collect()).collect(),
-            right: old_states
-                .map(|old| nonzero(inverse.times_column(field, &across(&columns, old))).collect())
-                .collect(),
+            right: old_states.map(|old| nonzero(solved(across(&columns, old))).collect()).collect(),
         })
     }
+}
+
+/// The dot product of `vector`, which is often mostly zeros, with each of `others`.
+fn sparse_products<'a>(
+    field: PrimeField,
+    vector: &[u64],
+    others: impl Iterator<Item = &'a [u64]>,
+) -> Vec<u64> {
+    let entries: Vec<_> = nonzero(vector.to_vec()).collect();
+    let product = |other: &[u64]| {
+        let mut sum = ProductSum::default();
+        entries.iter().for_each(|&(index, weight)| sum.add(weight, other[index]));
+        field.total(sum)
+    };
+    others.map(product).collect()
 }
 
 fn nonzero(vector: Vec<u64>) -> impl Iterator<Item = (usize, u64)> {

@@ -84,17 +84,15 @@ impl ModelCommand {
     pub async fn run(self) -> Result<ExitCode> {
         let (result, transfer) = match self {
             Self::Eval { model, words, sources } => {
-                return evaluate(&sources.model(&model, None).await?, &words);
+                return evaluate(&sources.model(&model).await?, &words);
             }
             Self::Equiv { first, second, sources } => {
                 return compare(&sources, &first, &second).await;
             }
             Self::Minimize { model, transfer } => {
-                (transfer.sources.model(&model, None).await?.minimized()?, transfer)
+                (transfer.sources.model(&model).await?.minimized()?, transfer)
             }
-            Self::Export { model, transfer } => {
-                (transfer.sources.model(&model, None).await?, transfer)
-            }
+            Self::Export { model, transfer } => (transfer.sources.model(&model).await?, transfer),
             Self::Combine { operation, model, operand, transfer } => {
                 (combine(&transfer.sources, operation, &model, operand.as_deref()).await?, transfer)
             }
@@ -154,8 +152,8 @@ fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {
 }
 
 async fn compare(sources: &Sources, first: &Path, second: &Path) -> Result<ExitCode> {
-    let a = sources.model(first, None).await?;
-    let b = sources.model(second, Some(&a)).await?;
+    let [a, b] = sources.pair(first, second).await?;
+
     let Some(word) = a.difference(&b)? else { return Ok(ExitCode::SUCCESS) };
     let mut report = format!("The models differ on {}\n", WordJson::new(a.alphabet(), &word));
     for (name, model) in [(first, &a), (second, &b.over(a.alphabet())?)] {
@@ -171,16 +169,17 @@ async fn combine(
     model: &Path,
     operand: Option<&str>,
 ) -> Result<Model> {
-    let model = sources.model(model, None).await?;
     Ok(match (operation, operand) {
         (Operation::Star, Some(_)) => bail!("star takes one model only"),
         (Operation::Scale, None) => bail!("scale needs a scalar after the model"),
-        (Operation::Star | Operation::Scale, scalar) => operation.apply(&model, None, scalar)?,
-        (_, Some(other)) => operation.apply(
-            &model,
-            Some(&sources.model(other.as_ref(), Some(&model)).await?),
-            None,
-        )?,
+        (Operation::Star | Operation::Scale, scalar) => {
+            operation.apply(&sources.model(model).await?, None, scalar)?
+        }
+        (_, Some(other)) => {
+            let [a, b] = sources.pair(model, other.as_ref()).await?;
+            operation.apply(&a, Some(&b), None)?
+        }
+
         (_, None) => bail!("this operation needs a second model"),
     })
 }

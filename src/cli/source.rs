@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::client::Location;
 use super::shape::Shape;
-use crate::automata::Model;
+use crate::automata::{Alphabet, Model, Weights};
 use crate::formats::json::{Evidence, ModelSummary, Verification, parse, read_model, write_model};
 use crate::formats::{Format, Located, att};
 
@@ -29,10 +29,80 @@ pub struct Stored {
     pub evidence: Option<Evidence>,
 }
 
+/// The text of a model, and the name that it was given by.
+struct Source<'a> {
+    name: &'a Path,
+    text: String,
+}
+
+impl Source<'_> {
+    fn is_named(&self, kind: &str) -> bool {
+        self.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind))
+    }
+
+    fn is_json(&self) -> bool {
+        self.is_named("json") || self.text.trim_start().starts_with(['{', '['])
+    }
+
+    /// JSON must agree with `alphabet` and `weights`. AT&T text relies on them.
+    fn read(&self, alphabet: Option<&Alphabet>, weights: Option<Weights>) -> Result<Model> {
+        let read = || {
+            // In AT&T text nothing at all is the zero series. Anywhere else it is a step that failed.
+            ensure!(self.is_named("att") || !self.text.trim().is_empty(), "it is empty");
+            if !self.is_json() {
+                let unnamed = "this is not JSON. If it is AT&T text, say what its weights are, with --weights or --modulus";
+                return Ok(att::read(&self.text, alphabet, weights.context(unnamed)?)?);
+            }
+            let model = self.read_json()?;
+            model
+                .check_fits(
+                    alphabet.unwrap_or(model.alphabet()),
+                    weights.unwrap_or(model.weights()),
+                )
+                .context("the options contradict it")?;
+            Ok(model)
+        };
+        read().with_context(|| self.name.display().to_string())
+    }
+
+    fn read_json(&self) -> Result<Model> {
+        let Stored { model: Some(model), evidence } = parse(self.text.as_bytes())? else {
+            return Ok(read_model(self.text.as_bytes())?);
+        };
+        if let Some(evidence) = evidence
+            .filter(|e| e.verification == Verification::Unverified && e.session_id.is_some())
+        {
+            eprintln!("swfa: {}", evidence.summary);
+        }
+        Ok(read_model(model.get().as_bytes()).at("model")?)
+    }
+}
+
 impl Sources {
     /// `name` is a file of JSON or AT&T text, `-` for standard input, or a stored model's id.
-    /// AT&T text takes what the options leave open from `like`.
-    pub async fn model(&self, name: &Path, like: Option<&Model>) -> Result<Model> {
+    pub async fn model(&self, name: &Path) -> Result<Model> {
+        self.fetch(name).await?.read(self.shape.alphabet()?.as_ref(), self.shape.weights()?)
+    }
+
+    /// AT&T text takes what the options leave open from the other operand.
+    pub async fn pair(&self, first: &Path, second: &Path) -> Result<[Model; 2]> {
+        let mut sources = [self.fetch(first).await?, self.fetch(second).await?];
+        let is_swapped = sources[1].is_json() && !sources[0].is_json();
+        sources.rotate_left(is_swapped.into());
+        let ([leader, follower], mut alphabet, weights) =
+            (sources, self.shape.alphabet()?, self.shape.weights()?);
+        if alphabet.is_none() && !leader.is_json() {
+            alphabet = att::labels_of(&[&leader.text, &follower.text]).ok();
+        }
+        let model = leader.read(alphabet.as_ref(), weights)?;
+        let other = match follower.is_json() {
+            true => follower.read(alphabet.as_ref(), weights)?,
+            false => follower.read(Some(model.alphabet()), Some(model.weights()))?,
+        };
+        Ok(if is_swapped { [other, model] } else { [model, other] })
+    }
+
+    async fn fetch<'a>(&self, name: &'a Path) -> Result<Source<'a>> {
         let id = name.to_str().filter(|id| !name.exists() && uuid::Uuid::try_parse(id).is_ok());
         let text = match id {
             Some(id) => {
@@ -45,35 +115,7 @@ impl Sources {
             None => std::fs::read_to_string(name)
                 .with_context(|| format!("cannot read {}", name.display()))?,
         };
-        self.read(name, text.trim_start_matches('\u{FEFF}'), like)
-            .with_context(|| name.display().to_string())
-    }
-
-    fn read(&self, name: &Path, text: &str, like: Option<&Model>) -> Result<Model> {
-        let is_named = |kind: &str| {
-            name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind))
-        };
-        // In AT&T text nothing at all is the zero series. Anywhere else it is a step that failed.
-        ensure!(is_named("att") || !text.trim().is_empty(), "it is empty");
-        if !is_named("json") && !text.trim_start().starts_with(['{', '[']) {
-            let Some(weights) = self.shape.weights()?.or(like.map(Model::weights)) else {
-                bail!(
-                    "this is not JSON. If it is AT&T text, say what its weights are, with --weights or --modulus"
-                );
-            };
-            let alphabet =
-                self.shape.alphabet()?.or_else(|| like.map(|model| model.alphabet().clone()));
-            return Ok(att::read(text, alphabet.as_ref(), weights)?);
-        }
-        let Stored { model: Some(model), evidence } = parse(text.as_bytes())? else {
-            return Ok(read_model(text.as_bytes())?);
-        };
-        if let Some(evidence) = evidence
-            .filter(|e| e.verification == Verification::Unverified && e.session_id.is_some())
-        {
-            eprintln!("swfa: {}", evidence.summary);
-        }
-        Ok(read_model(model.get().as_bytes()).at("model")?)
+        Ok(Source { name, text: text.trim_start_matches('\u{FEFF}').to_owned() })
     }
 }
 

@@ -121,15 +121,12 @@ type Line<'a> = (usize, Vec<&'a str>);
 
 /// The file does not say what its weights are. Without an alphabet, it is the labels that occur.
 pub fn read(text: &str, alphabet: Option<&Alphabet>, weights: Weights) -> Result<Model, Invalid> {
-    let numbered = text
-        .lines()
-        .zip(1..)
-        .map(|(line, number)| (number, line.split_ascii_whitespace().collect::<Vec<_>>()));
-    let lines: Vec<Line> = numbered.filter(|(_, fields)| !fields.is_empty()).collect();
+    let lines = split(text);
+
     let arcs = || lines.iter().filter(|(_, fields)| fields.len() > 2);
     let alphabet = match alphabet {
         Some(alphabet) => alphabet.clone(),
-        None => labels(arcs())?,
+        None => labels_of(&[text])?,
     };
     names(&alphabet)?;
     with_semiring!(weights, semiring => {
@@ -142,7 +139,18 @@ fn at(line: usize, cause: impl std::fmt::Display) -> Invalid {
     Invalid::new(format!("line {line}: {cause}"))
 }
 
-fn labels<'a>(arcs: impl Iterator<Item = &'a Line<'a>> + Clone) -> Result<Alphabet, Invalid> {
+fn split(text: &str) -> Vec<Line<'_>> {
+    let numbered = text
+        .lines()
+        .zip(1..)
+        .map(|(line, number)| (number, Vec::from_iter(line.split_ascii_whitespace())));
+    numbered.filter(|(_, fields)| !fields.is_empty()).collect()
+}
+
+/// The alphabet of all labels that occur in these files.
+pub fn labels_of(texts: &[&str]) -> Result<Alphabet, Invalid> {
+    let lines: Vec<Line> = texts.iter().flat_map(|text| split(text)).collect();
+    let arcs = lines.iter().filter(|(_, fields)| fields.len() > 2);
     let symbols: IndexSet<&str> =
         arcs.clone().map(|(_, fields)| fields[2]).filter(|&label| label != EPSILON).collect();
     let is_numeric = symbols.iter().all(|label| label.parse::<u64>().is_ok());
@@ -194,7 +202,14 @@ fn read_lines<S: Notation>(
         };
         let weight = |index: usize| match &fields[index.min(fields.len())..] {
             [] => Ok(semiring.one()),
-            [text] => semiring.parse(text).map_err(|invalid| at(*line, invalid)),
+            [text] => semiring.parse(text).map_err(|invalid| {
+                let hint = if index == 3 {
+                    "; if it is an output label, this is a transducer"
+                } else {
+                    ""
+                };
+                at(*line, format!("{invalid}{hint}"))
+            }),
             _ => Err(at(
                 *line,
                 format!("there are {} fields, but at most {} fit", fields.len(), index + 1),

@@ -162,7 +162,12 @@ impl Session {
 
     /// Stops the learner, and gives `failure` to whoever waits or asks later.
     pub fn fail(&self, failure: ServiceError) {
-        self.lock().failure.get_or_insert(failure);
+        self.lock().failure.get_or_insert_with(|| {
+            if matches!(failure, ServiceError::Storage(_) | ServiceError::Internal(_)) {
+                tracing::warn!(session = self.id, %failure, "dropped from memory");
+            }
+            failure
+        });
         self.abandon();
         self.changed.notify_waiters();
     }

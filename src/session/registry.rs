@@ -141,8 +141,11 @@ impl Sessions {
     }
 
     pub async fn delete(&self, id: &str) -> Result<()> {
+        let stop = || self.in_memory(id).map(|session| session.fail(ServiceError::no_session(id)));
+        // Before, so that its own writes fail quietly; and after, in case it was loaded meanwhile.
+        stop();
         let existed = self.store.delete_session(id).await?;
-        self.in_memory(id).inspect(|session| session.fail(ServiceError::no_session(id)));
+        stop();
         lock(&self.slots).remove(id);
         if existed { Ok(()) } else { Err(ServiceError::no_session(id)) }
     }

@@ -18,7 +18,6 @@ impl Session {
         let session = Arc::clone(self);
         tokio::spawn(async move {
             if let Err(error) = session.run().await {
-                tracing::warn!(session = session.id, %error, "learning was interrupted");
                 session.fail(error);
             }
         });

@@ -21,7 +21,6 @@ impl Session {
             let session = Arc::clone(self);
             tokio::spawn(async move {
                 if let Err(error) = session.save_from(sequence).await {
-                    tracing::warn!(session = session.id, %error, "facts were not saved");
                     session.fail(error);
                 }
             });

@@ -177,3 +177,20 @@ fn more_effort_means_more_tests() {
     });
     assert!(4 * symbols[0] < symbols[1] && 4 * symbols[1] < symbols[2], "{symbols:?}");
 }
+
+#[test]
+fn a_short_nested_word_is_found() {
+    let secret = Word::from_iter([Word::from_iter([0, 1]), Word::from_iter([1])]);
+    for seed in 0..4 {
+        let settings =
+            Settings { seed, ..Settings::new(Alphabet::words_of(Alphabet::finite(["a", "b"]))) };
+        let mut teacher = BlackBox::new(|word: &Word| Rational::from(u8::from(*word == secret)));
+        let outcome = block_on(learn_swfa(
+            Rationals,
+            BuiltIn::default_for(&settings),
+            &settings,
+            &mut teacher,
+        ));
+        assert_eq!(outcome.model.unwrap().value(&secret), Rational::ONE);
+    }
+}

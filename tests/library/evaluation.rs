@@ -2,8 +2,9 @@ use proptest::prelude::*;
 use swfa::algebra::{PrimeField, Rational, Rationals, Semiring};
 use swfa::automata::{
     Alphabet, Guard, GuardClass, GuardFunction, LinearForm, Model, Span, Swfa, Symbol, Transition,
-    ValueTooLarge, Word,
+    ValueTooLarge, Weights, Word,
 };
+use swfa::formats::expression::compile;
 
 use crate::cases;
 use crate::common::{Recipe, fraction, random_word, seeded};
@@ -76,5 +77,45 @@ fn a_value_that_explodes_is_refused() {
     assert_eq!(
         product.values(&[std::iter::repeat_n(i64::MAX, 100_000).collect()]),
         Err(ValueTooLarge)
+    );
+}
+
+#[test]
+fn a_nested_value_that_explodes_is_refused() {
+    let model = compile(
+        "[[x^8]*]",
+        &Alphabet::words_of(Alphabet::Integer { min: 0, max: i64::MAX }),
+        Weights::Rational,
+    )
+    .unwrap();
+    let inner: Word = std::iter::repeat_n(i64::MAX, 100_000).collect();
+    assert_eq!(model.values(&[Word::from_iter([inner])]), Err(ValueTooLarge));
+}
+
+#[test]
+fn denominators_with_nothing_in_common_do_not_stop_evaluation() {
+    let guard = Guard::table(
+        &Rationals,
+        (0..30_000i64).map(|x| (x, fraction(&format!("1/{}", (1 << 40) + x)))),
+    );
+    let (alphabet, one) =
+        (Alphabet::finite((0..30_000).map(|x| x.to_string())), vec![Rational::ONE]);
+    let transitions = vec![Transition { from: 0, to: 0, guard }];
+    let model =
+        Swfa { semiring: Rationals, alphabet, initial: one.clone(), finals: one, transitions };
+    assert_eq!(model.values(&[Word::from_iter([1])]), Ok(vec![fraction("1/1099511627777")]));
+}
+
+#[test]
+fn fractions_that_cancel_along_a_long_word_stay_short() {
+    let model = compile(
+        "[x = 0: 1000/7, else: 7/1000]*",
+        &Alphabet::Integer { min: 0, max: 1 },
+        Weights::Rational,
+    )
+    .unwrap();
+    assert_eq!(
+        model.values(&[[0, 1].into_iter().cycle().take(100_000).collect()]).unwrap()[0].to_string(),
+        "1"
     );
 }

@@ -92,6 +92,11 @@ fn an_error_points_at_its_column() {
         (".5", "column 1: write a number with its zero"),
         (".{3,2}", "column 5: 2 is less than 3"),
         ("\"a\"", "column 1: \"a\" is not among the integers"),
+        ("[1, 2, 3]", "column 5: an earlier case covers"),
+        ("[x = 1: 2, x = 1: 3]", "column 12: an earlier case covers"),
+        ("[0-9]", "column 2: this subtracts"),
+        ("['a'-'z']", "column 2: this subtracts"),
+        ("[x < 2.5]", "column 7: a bound must be an integer"),
         ("1/0", "column 1: \"1/0\" divides by zero"),
         (".*\n  [x^9999]", "line 2, column 4: the exponent"),
         (".{4000000000}", "column 2: the result is past the size budget"),
@@ -120,6 +125,25 @@ fn a_simple_model_prints_as_one_would_write_it() {
         write(&compile("[x] + 2 [x] + . - .", &SHORT, Weights::Rational).unwrap()).unwrap(),
         "3 [x]"
     );
+}
+
+#[test]
+fn a_long_bounded_repetition_compiles_and_prints() {
+    for (most, lengths) in [
+        (6, [0, 1, 2, 5, 6, 7]),
+        (101, [1, 2, 64, 100, 101, 102]),
+        (1500, [1, 2, 777, 1499, 1500, 1501]),
+    ] {
+        let words = lengths.map(|length| {
+            (format!("{:?}", vec![1; length]), if (2..=most).contains(&length) { "1" } else { "0" })
+        });
+        check(
+            &format!("[x]{{2,{most}}}"),
+            &Alphabet::Integer { min: 0, max: 1 },
+            Weights::Natural,
+            &words.each_ref().map(|(word, value)| (word.as_str(), *value)),
+        );
+    }
 }
 
 #[test]

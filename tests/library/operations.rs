@@ -156,6 +156,13 @@ fn a_result_past_a_limit_is_refused() {
         Recipe::dense(SHORT, GuardClass::Polynomial, 70, 1).draw(Rationals, &mut seeded(1)),
     );
     assert_eq!(dense.combine(Combination::Hadamard, &dense), Err(OperationError::TooLarge));
+    let many_names = Alphabet::words_of(Alphabet::finite((0..10_000).map(|x| x.to_string())));
+    assert!(
+        compile(r#"["1"]{1000}"#, &many_names, Weights::Rational)
+            .unwrap_err()
+            .cause
+            .contains("size budget")
+    );
     let square = |text: &str| {
         let model = compile(text, &SHORT, Weights::Rational).unwrap();
         model.combine(Combination::Hadamard, &model)

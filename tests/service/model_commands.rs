@@ -117,6 +117,19 @@ fn att_text_needs_its_weights_named_once() {
     shell.ok(&["compile", r#"2 "b" "a"* + 3"#, "--symbols", "a,b,c", "-o", "m.json"]);
     shell.ok(&["export", "m.json", "-f", "att", "-o", "m.att"]);
     shell.ok(&["equiv", "m.json", "m.att"]);
+    shell.ok(&["equiv", "m.att", "m.json"]);
+    shell.ok(&["compile", r#""c""#, "--symbols", "c", "-f", "att", "-o", "c.att"]);
+    let report = "The models differ on []\n  c.att: 0\n  m.att: 3\n";
+    assert_eq!(
+        shell.run(&["equiv", "c.att", "m.att", "--weights", "rational"]),
+        (1, report.into())
+    );
+    assert!(
+        shell
+            .run(&["eval", "m.json", "--modulus", "7", "[]"])
+            .1
+            .contains("the options contradict it")
+    );
     let (status, text) = shell.run(&["eval", "m.att", "[]"]);
     assert!(status == 2 && text.contains("--weights"), "{text}");
     assert_eq!(shell.ok(&["eval", "m.att", "--weights", "natural", r#"["b","a"]"#]), "2\n");

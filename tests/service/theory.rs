@@ -209,6 +209,9 @@ fn a_session_with_a_teacher_model_runs_by_itself() {
         "invalid_input",
         &["teacher_model", "alphabets differ"],
     );
+    server
+        .post("/v1/sessions", spec(json!({"examples": [{"word": [2], "value": "1/3"}]})))
+        .refused(422, "invalid_input", &["examples[0].value", "1/3"]);
     server.post("/v1/sessions", spec(json!({"teacher_model": "gone"}))).refused(
         422,
         "invalid_input",

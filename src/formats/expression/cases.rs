@@ -9,7 +9,7 @@
 //! power      = (weight | "x" | character | "(" polynomial ")") ["^" count | "²" | "³"]
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::scanner::{Parsed, Parser, digits};
 use crate::algebra::Semiring;
@@ -42,17 +42,31 @@ const RELATIONS: [(&str, [bool; 3]); 10] = [
 
 impl<S: Notation> Parser<'_, S> {
     pub fn cases(&mut self, alphabet: &Alphabet) -> Parsed<Guard<S>> {
-        let (at, mut cases) = (self.at, Vec::new());
+        let (at, mut cases, mut conditions) = (self.at, Vec::new(), BTreeSet::new());
         loop {
+            let start = self.at;
+            if looks_like_a_class(self.rest()) {
+                return Err(self.error(
+                    start,
+                    "this subtracts; write a range as `0 <= x <= 9` or `'a' <= x <= 'z'`",
+                ));
+            }
             let (ranges, polynomial) = match self.condition(alphabet)? {
                 Some(ranges) if !self.take(":") => (ranges, vec![self.semiring.one()]),
                 ranges => (ranges.unwrap_or(vec![ALL]), self.polynomial(alphabet)?),
             };
+            if conditions.contains(&vec![ALL]) || !conditions.insert(ranges.clone()) {
+                return Err(self.error(
+                    start,
+                    "an earlier case covers this one; write a set as `x = 1, x = 2`",
+                ));
+            }
             cases.extend(ranges.into_iter().map(|(first, last)| (first, last, polynomial.clone())));
             if !self.take(",") {
                 break;
             }
         }
+
         let guard = self.guard_of(alphabet, cases);
         self.blaming(at, |semiring, budget| {
             check_symbols(semiring, alphabet, &guard).map_err(|invalid| invalid.cause)?;
@@ -138,6 +152,9 @@ impl<S: Notation> Parser<'_, S> {
                 None if is_finite => return Err(self.expected("a name in quotes")),
                 bound => bound.map_or_else(|| self.integer("an integer of at most 64 bits"), Ok)?,
             };
+            if self.rest().starts_with(['.', '/']) {
+                return Err(self.error(self.at, "a bound must be an integer"));
+            }
             tests.push((bound, holds));
         }
         if is_finite && tests.iter().any(|(_, [below, _, above])| below != above || is_number) {
@@ -224,6 +241,14 @@ impl<S: Notation> Parser<'_, S> {
             })
         })
     }
+}
+
+/// `0-9` or `'a'-'z'` as a whole case, as in a regular expression.
+fn looks_like_a_class(case: &str) -> bool {
+    matches!(
+        Vec::from_iter(case.chars().take(8))[..],
+        ['0'..='9', '-', '0'..='9', ']' | ',', ..] | ['\'', _, '\'', '-', '\'', _, '\'', ']' | ',']
+    )
 }
 
 /// The parts of `ranges` where a comparison with `bound` holds.

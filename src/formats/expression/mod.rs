@@ -53,7 +53,7 @@ pub fn write(model: &Model) -> Result<String, Invalid> {
     written.map(|part| part.text).ok_or_else(|| {
         let limits = format!("{MAX_BYTES} bytes and {MAX_DEPTH} levels of brackets");
         Invalid::new(format!(
-            "the expression is past the size budget of {limits}; export JSON instead"
+            "the expression is past the size budget of {limits}, or a weight overflows; export JSON instead"
         ))
     })
 }

@@ -141,6 +141,8 @@ impl<'a, S: Notation> Parser<'a, S> {
                 self.advance(strings.byte_offset());
                 Ok(Some(text))
             }
+            (Some('\''), ..) => Err(self
+                .error(self.at, "single quotes hold one character; escapes go in double quotes")),
             _ => Ok(None),
         }
     }

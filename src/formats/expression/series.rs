@@ -170,15 +170,28 @@ fn repetition<S: Notation>(
     most: Option<u32>,
     budget: &mut Budget,
 ) -> Built<S> {
-    let one =
-        Swfa::constant(series.semiring.clone(), series.alphabet.clone(), series.semiring.one());
     budget
         .spend((series.size() + Budget::WEIGHT).saturating_mul(most.unwrap_or(least) as usize))?;
     let optional = match most {
         None => series.star(budget)?,
-        Some(most) => (least..most)
-            .try_fold(one.clone(), |rest, _| one.sum(&series.product(&rest, budget)?, budget))?,
+        Some(most) => powers_up_to(series, most - least, budget)?,
     };
     let required = std::iter::repeat_n(series.clone(), least as usize);
     balanced(required.chain([optional]).collect(), Swfa::product, budget)
+}
+
+/// 1 + e + … + eⁿ, halved as (1 + e)·(1 + e² + …) so that the work is about linear in n.
+fn powers_up_to<S: Notation>(series: &Swfa<S>, most: u32, budget: &mut Budget) -> Built<S> {
+    let one =
+        Swfa::constant(series.semiring.clone(), series.alphabet.clone(), series.semiring.one());
+    match most {
+        0 => Ok(one),
+        1 => one.sum(series, budget),
+        _ if most.is_multiple_of(2) => {
+            one.sum(&series.product(&powers_up_to(series, most - 1, budget)?, budget)?, budget)
+        }
+        _ => one
+            .sum(series, budget)?
+            .product(&powers_up_to(&series.product(series, budget)?, most / 2, budget)?, budget),
+    }
 }

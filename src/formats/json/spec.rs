@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::model::check_class;
 use super::{AlphabetJson, WeightJson, WeightsJson, WordJson, check_name, each};
 use crate::algebra::Rational;
-use crate::automata::{Alphabet, GuardClass, Model, OperationError, Weights, Word};
-use crate::formats::{Invalid, Located};
+use crate::automata::{Alphabet, GuardClass, Model, OperationError, Value, Weights, Word};
+use crate::formats::{Invalid, Located, excerpt};
 use crate::learn::{Algorithm, Effort, Limits};
 
 /// The kind of model.
@@ -186,8 +186,26 @@ impl SpecJson {
             seed: self.seed.unwrap_or(default_seed),
         };
         let examples = spec.read_examples(&self.examples)?;
+        if let Some(model) = teacher {
+            check_examples(&examples, &model.over(&spec.alphabet).map_err(Invalid::new)?)?;
+        }
         Ok((spec, examples))
     }
+}
+
+fn check_examples(examples: &[Example], teacher: &Model) -> Result<(), Invalid> {
+    let words: Vec<Word> = examples.iter().map(|(word, _)| word.clone()).collect();
+    let values = teacher.values(&words).map_err(Invalid::new).at("examples")?;
+    let compare = |((_, given), own): (&Example, Value)| match given {
+        Some(given) if Value::Exact(given.clone()) != own => Err(Invalid::new(format!(
+            "is {}, but the teacher model gives {}",
+            excerpt(given),
+            excerpt(own)
+        ))
+        .at("value")),
+        _ => Ok(()),
+    };
+    each("examples", examples.iter().zip(values), compare).map(drop)
 }
 
 impl Spec {

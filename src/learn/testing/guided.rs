@@ -6,7 +6,7 @@ use super::covers::PACKED_LENGTH;
 use super::draw::pick;
 use crate::algebra::{PrimeField, Random, Semiring};
 use crate::automata::{GuardFunction, Swfa, Symbol, Word};
-use crate::learn::TableReport;
+use crate::learn::{GuardReport, TableReport};
 
 /// How many choices are tried for one that keeps a word's weight from vanishing.
 const TRIES: usize = 6;
@@ -48,19 +48,83 @@ impl<G: GuardFunction<PrimeField>> Guide<'_, G> {
         !is_alive(&self.after(&self.start(), word))
     }
 
-    /// A word in which `x` ends the hypothesis, and a suffix of the table follows, perhaps
-    /// after one more symbol. `None` if `x` does not end it there.
+    /// A word in which `x` ends the hypothesis, and what would finish some other state follows,
+    /// perhaps after one more symbol. `None` if `x` does not end it there.
     pub fn beyond(&self, x: &Symbol, random: &mut Random) -> Option<Word> {
-        let prefix =
-            if random.random() { Word::default() } else { pick(&self.table.prefixes, random) };
-        let (opening, suffix) = (Word::around(&prefix, x, &[]), pick(&self.table.suffixes, random));
-        let link = match random.random_range(0..3) {
+        let opening = Word::around(&self.somewhere(random).symbols, x, &[]);
+        let mut other = self.start();
+        self.append(&mut other, &pick(&self.table.prefixes, random));
+        let at = other.symbols.len();
+        let ending = self.complete(other, random).split_off(at);
+        let link = match random.random_range(0..4) {
             0 => None,
-            1 => suffix.first().cloned(),
-            _ => Some(pick(&self.table.guards.samples, random)),
+            1 => Some(self.symbol(random)),
+            _ => ending.first().cloned(),
         };
         self.dies_on(&opening)
-            .then(|| opening.iter().chain(&link).chain(suffix.iter()).cloned().collect())
+            .then(|| opening.iter().chain(&link).chain(&ending).cloned().collect())
+    }
+
+    /// A random word of nonzero value with `x` in it: in the place of a neighbour, as itself, or in the
+    /// place of any symbol that the hypothesis lets pass.
+    pub fn through(&self, x: &Symbol, random: &mut Random) -> Word {
+        let mut walk = self.somewhere(random);
+        let at = walk.symbols.len();
+        let neighbours = match x {
+            Symbol::Number(x) if random.random_ratio(1, 3) => {
+                vec![x.saturating_add(pick(&[-1, 1], random)).into()]
+            }
+            _ => Vec::new(),
+        };
+        let mut stand_ins =
+            neighbours.into_iter().chain(random.random_ratio(2, 3).then(|| x.clone()));
+        match stand_ins.find(|y| is_alive(&self.hypothesis.step(&walk.weights, y))) {
+            Some(y) => self.append(&mut walk, &[y]),
+            None => self.wander(&mut walk, random),
+        }
+        let word = self.complete(walk, random);
+        Word::around(&word[..at], x, word.get(at + 1..).unwrap_or_default())
+    }
+
+    /// At the start, or as often in a random state, reached by any symbols of the same intervals.
+    fn somewhere(&self, random: &mut Random) -> Walk {
+        let (mut walk, borders) = (self.start(), &self.table.guards.borders);
+        let prefix =
+            if random.random() { Word::default() } else { pick(&self.table.prefixes, random) };
+        for x in prefix.iter() {
+            let index = borders.partition_point(|&border| border <= x.number());
+            let alike = if borders.is_empty() { x.clone() } else { self.within(index, random) };
+            self.append(&mut walk, &[alike]);
+        }
+        walk
+    }
+
+    /// Wanders on until the value is not zero, for a few steps at most.
+    fn complete(&self, mut walk: Walk, random: &mut Random) -> Vec<Symbol> {
+        let Swfa { semiring, finals, .. } = self.hypothesis;
+        for _ in 0..4 * self.hypothesis.states() {
+            if semiring.dot(&walk.weights, finals) == 0 {
+                self.wander(&mut walk, random);
+            }
+        }
+        walk.symbols
+    }
+
+    /// A sample symbol or, more often, any symbol of a random interval.
+    fn symbol(&self, random: &mut Random) -> Symbol {
+        let GuardReport { samples, borders, .. } = &self.table.guards;
+        if borders.is_empty() || random.random_ratio(1, 3) {
+            return pick(samples, random);
+        }
+        self.within(random.random_range(0..=borders.len()), random)
+    }
+
+    fn within(&self, index: usize, random: &mut Random) -> Symbol {
+        let (span, borders) = (self.hypothesis.alphabet.span(), &self.table.guards.borders);
+
+        let first = index.checked_sub(1).map_or(span.first, |before| borders[before]);
+        let piece = span.within(first, borders.get(index).map_or(span.last, |next| next - 1));
+        piece.unwrap_or(span).draw(random).into()
     }
 
     fn start(&self) -> Walk {
@@ -78,7 +142,7 @@ impl<G: GuardFunction<PrimeField>> Guide<'_, G> {
 
     fn wander(&self, walk: &mut Walk, random: &mut Random) {
         for _ in 0..TRIES {
-            let x = pick(&self.table.guards.samples, random);
+            let x = self.symbol(random);
             let weights = self.hypothesis.step(&walk.weights, &x);
             if is_alive(&weights) {
                 walk.symbols.push(x);

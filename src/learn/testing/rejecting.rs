@@ -1,7 +1,5 @@
 //! The further tests for a hypothesis that rejects most words, as a validator's does.
 
-use rand::seq::SliceRandom;
-
 use super::covers::{everyday_symbols, swept_symbols};
 use super::draw;
 use super::suite::{Stream, Suite};
@@ -11,7 +9,7 @@ use crate::automata::{GuardFunction, Word};
 impl<G: GuardFunction<PrimeField>> Suite<'_, G> {
     /// Whether some symbol takes the hypothesis to weight zero for good, as in a validator. All that
     /// follows it in a long word then tests nothing.
-    fn rejects(&self) -> bool {
+    pub(super) fn rejects(&self) -> bool {
         let sample = self.packed_symbols();
         sample.iter().take(2).chain(sample.last()).any(|word| self.guide().dies_on(word))
     }
@@ -48,21 +46,18 @@ impl<G: GuardFunction<PrimeField>> Suite<'_, G> {
         symbols.filter_map(|x| self.guide().beyond(x, random)).collect()
     }
 
-    /// The whole row of the table for each state and swept symbol that the hypothesis survives.
-    pub(super) fn live_rows(&self) -> Vec<Word> {
-        if !self.rejects() {
+    /// Words that the hypothesis accepts, with each swept symbol in them, and each landmark often.
+    pub(super) fn substitutions(&self) -> Vec<Word> {
+        if self.hypothesis.states() == 0 || !self.rejects() {
             return Vec::new();
         }
-        let (table, swept) = (&self.table, swept_symbols(self.alphabet));
-        let mut rows: Vec<Word> = table
-            .prefixes
+        let (swept, landmarks) = (swept_symbols(self.alphabet), self.landmarks());
+        let symbols = landmarks
             .iter()
-            .flat_map(|p| swept.iter().map(|x| Word::around(p, x, &[])))
-            .collect();
-        rows.shuffle(&mut self.random(Stream::Rows, 0));
-        let live = rows.iter().filter(|row| !self.guide().dies_on(row));
-        live.flat_map(|row| table.suffixes.iter().map(|suffix| Word::join(row, suffix)))
-            .take(self.scaled(4096))
-            .collect()
+            .cycle()
+            .take(self.scaled(1024))
+            .chain(swept.iter().cycle().take(self.scaled(20) * swept.len()));
+        let random = &mut self.random(Stream::Substitutions, 0);
+        symbols.map(|x| self.guide().through(x, random)).collect()
     }
 }

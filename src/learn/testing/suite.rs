@@ -41,7 +41,7 @@ pub(super) enum Stream {
     Inner,
     Rejected,
     Continuations,
-    Rows,
+    Substitutions,
 }
 
 pub struct Suite<'a, G> {
@@ -71,7 +71,7 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
 
     /// Each stage is generated only when the one before it has passed.
     pub fn words(&self) -> impl Iterator<Item = Word> + Send {
-        let stages: [fn(&Self) -> Vec<Word>; 14] = [
+        let stages: [fn(&Self) -> Vec<Word>; 15] = [
             Self::short_words,
             Self::every_length,
             Self::example_mutations,
@@ -82,10 +82,11 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
             Self::landmarks_in_context,
             Self::landmarks_together,
             Self::symbols_in_context,
+            Self::smallest_nested_words,
             Self::inner_words,
             Self::rejected_words,
+            Self::substitutions,
             Self::continuations,
-            Self::live_rows,
         ];
         stages.into_iter().flat_map(move |stage| stage(self))
     }
@@ -222,7 +223,7 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
     }
 
     /// The sample symbols and both sides of each border.
-    fn landmarks(&self) -> Vec<Symbol> {
+    pub(super) fn landmarks(&self) -> Vec<Symbol> {
         let guards = &self.table.guards;
         let below =
             guards.borders.iter().filter_map(|&b| self.alphabet.span().within(i64::MIN, b - 1));
@@ -260,6 +261,14 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
         words
     }
 
+    /// Every short word of the shortest inner words.
+    fn smallest_nested_words(&self) -> Vec<Word> {
+        let Alphabet::Word(inner) = self.alphabet else { return Vec::new() };
+        let symbols: Vec<Symbol> =
+            all_words(&inner.simplest(3), 2).into_iter().map(Symbol::from).collect();
+        all_words(&symbols, affordable_length(symbols.len(), self.scaled(400)))
+    }
+
     /// Over words, the guards need tests of their own: each is one symbol of a short word.
     fn inner_words(&self) -> Vec<Word> {
         let random = &mut self.random(Stream::Inner, 0);
@@ -289,7 +298,8 @@ impl<'a, G: GuardFunction<PrimeField>> Suite<'a, G> {
     fn symbols_in_context(&self) -> Vec<Word> {
         let random = &mut self.random(Stream::Contexts, 0);
         let repeats = self.scaled((3 * self.hypothesis.states() + 2).min(24));
-        let swept = swept_symbols(self.alphabet);
+        // A hypothesis that rejects would take a word for each, and gets substitutions instead.
+        let swept = if self.rejects() { Vec::new() } else { swept_symbols(self.alphabet) };
         let mut symbols: Vec<Symbol> =
             swept.iter().cycle().take(repeats * swept.len()).cloned().collect();
         symbols.shuffle(random);
