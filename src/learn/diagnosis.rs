@@ -63,9 +63,9 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
              that matter",
         ),
         Limit::ModelSize => (
-            "The model's exact weights are too long to write down".into(),
+            "The model is too large to write down".into(),
             "the automaton is very large and dense",
-            "use modular weights, or a narrower alphabet",
+            "use a narrower alphabet, or modular weights",
         ),
     }
 }

@@ -89,3 +89,11 @@ fn the_query_limit_is_never_passed() {
         assert!(max_queries < 50 || states == 2, "an untested hypothesis is still the best so far");
     }
 }
+
+#[test]
+fn a_hypothesis_too_large_to_hold_is_never_built() {
+    let names = Alphabet::finite((0..20_000).map(|x| x.to_string()));
+    // One of 128 states would have over 300 million weights.
+    let (limit, _, states, _) = halt(names, Limits::default(), checksum);
+    assert_eq!((limit, states), (Limit::States, 1));
+}

@@ -108,7 +108,6 @@ fn a_failure_is_reported_and_never_recorded() {
         ("sleep 600", &["no answer", "2s", "flush"]),
         ("echo oops; continue", &["\"oops\" is not a number"]),
         ("printf '7\\n8\\n'; continue", &["more than one line"]),
-        ("echo 7; sleep 0.01", &["more than one line"]),
     ];
     for (failure, mentions) in failures {
         let folder = Folder::new();
@@ -127,6 +126,17 @@ fn a_failure_is_reported_and_never_recorded() {
         ]);
         ends(resumed.stdout(Stdio::piped()).spawn().unwrap(), 0, &["2 states", "q0 -> q1   x"]);
     }
+}
+
+#[test]
+fn a_stray_line_before_a_slow_answer_never_poisons_a_later_run() {
+    let folder = Folder::new();
+    let script = summer(
+        "n=$((n + 1)); if mkdir done 2>/dev/null; then first=1; fi
+        if [ $first ] && [ $n = 20 ]; then echo 7; fi; if [ $first ]; then sleep 0.03; fi",
+    );
+    ends(folder.learn(&[], &script), 2, &["more than one line", "at or before ["]);
+    ends(folder.learn(&[], &script), 0, &["2 states", "q0 -> q1   x"]);
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn a_session_with_a_teacher_model_runs_by_itself() {
 #[test]
 fn a_session_with_a_teacher_model_resumes_unasked_or_says_that_its_teacher_is_gone() {
     let mut server = Server::start(&[]);
-    let teachers = [(); 2].map(|()| server.store(&to_json(tutor(9).target)));
+    let teachers = [9, 30].map(|states| server.store(&to_json(tutor(states).target)));
     let spec = |teacher: &String| json!({"kind": "swfa", "teacher_model": teacher.rsplit('/').next(), "algorithm": "thesis"});
     let sessions = teachers.each_ref().map(|teacher| server.open(&spec(teacher)));
     assert_eq!(server.delete(&teachers[1]).status, 204);

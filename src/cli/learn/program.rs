@@ -43,7 +43,7 @@ pub struct Program {
     output: BufReader<ChildStdout>,
     patience: Duration,
     last_word: Option<WordJson>,
-    /// The longest that an answer took since the last check, apart from the very first.
+    /// The longest that a recent answer took, apart from the very first. It fades with each check.
     slowest: Duration,
     has_unchecked_answers: bool,
 }
@@ -104,7 +104,8 @@ impl Program {
     /// After one stray line each answer is taken for the next word's, and the true last answer is
     /// still to come. This waits long enough for it.
     pub async fn check_in_step(&mut self) -> Result<(), OutOfStep> {
-        let needed = 2 * std::mem::take(&mut self.slowest) + Duration::from_millis(1);
+        let needed = 2 * self.slowest + Duration::from_millis(1);
+        self.slowest = self.slowest * 7 / 8;
         self.check_silence(needed.min(LONGEST_PAUSE)).await?;
         self.has_unchecked_answers = needed > LONGEST_PAUSE;
         Ok(())

@@ -11,13 +11,15 @@ use super::solution::{Hypothesis, Solution, nonzero_guard};
 use super::table::{Column, Shifted, Table, TableReport};
 use crate::algebra::{Matrix, PrimeField, Semiring};
 use crate::automata::{Alphabet, LinearForm, Swfa, Symbol, Transition, Word};
-use crate::learn::{Cell, Entry, GuardLearner, Slices, Stop};
+use crate::learn::{Cell, Entry, GuardLearner, Limit, Slices, Stop};
 
 /// How many of the sample symbols extend rows and columns.
 const GROWTH_SYMBOLS: usize = 8;
 
 /// How many rows and columns are paired after the first pair has failed.
 const SECOND_TRY: usize = 3;
+
+const MAX_PARAMETERS: usize = 2_000_000;
 
 /// Above this many queries for a hypothesis, even a target that looks generic gets a second look.
 const DEAR_HYPOTHESIS: usize = 16_384;
@@ -123,6 +125,10 @@ impl<L: GuardLearner> MatrixLearner<L> {
     /// Must follow any change, before [`cells`](Self::cells) is used.
     pub async fn prepare(&mut self, series: &mut dyn Slices) -> Result<(), Stop> {
         self.fitted_states = self.states();
+        // Even listing the cells of a larger hypothesis could exhaust memory.
+        if self.guards.report().samples.len() * self.states().pow(2) > MAX_PARAMETERS {
+            return Err(Stop::Limit(Limit::ModelSize));
+        }
         if self.states() == 0 {
             return Ok(());
         }
