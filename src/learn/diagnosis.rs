@@ -70,16 +70,19 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
     }
 }
 
-fn floats<'a>(answers: impl Iterator<Item = &'a Rational>) -> Option<String> {
+fn floats<'a>(answers: impl Iterator<Item = &'a Rational> + Clone) -> Option<String> {
     let cause = "the answers are floating-point numbers, and their rounding errors are not linear. \
         Compute with exact fractions or integers, and send those";
     look_rounded(answers).then(|| cause.into())
 }
 
 /// A double prints with 17 significant digits at most, and mostly needs 15 or more.
-pub fn look_rounded<'a>(answers: impl Iterator<Item = &'a Rational>) -> bool {
-    let mut is_rounded = false;
-    for answer in answers.take(1000) {
+pub fn look_rounded<'a>(answers: impl Iterator<Item = &'a Rational> + Clone) -> bool {
+    let (answers, mut is_rounded) = (answers.take(1000), false);
+    if answers.clone().all(Rational::is_integer) {
+        return false;
+    }
+    for answer in answers {
         match (significant_digits(answer), significant_bits(answer)) {
             (Some(15..=17), _) | (_, Some(50..=53)) if !answer.is_integer() => is_rounded = true,
             (Some(..=17), _) | (_, Some(..=53)) => {}

@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use swfa::algebra::{PrimeField, Rationals};
-use swfa::automata::{Alphabet, GuardClass, Model};
+use swfa::automata::{Alphabet, GuardClass, Model, Weights};
+use swfa::formats::expression::compile;
 use swfa::formats::json::{WordJson, parse, read_model, write_model};
-use swfa::formats::readable;
+use swfa::formats::{Format, readable};
 
 use crate::cases;
 use crate::common::{Recipe, SHORT, difference, random_word, seeded};
@@ -71,4 +72,14 @@ fn symbols_cannot_write_to_the_terminal() {
     );
     assert_eq!(page.lines().count(), 4);
     assert!(!page.contains('\u{1B}'), "{page}");
+}
+
+#[test]
+fn a_graph_with_very_many_paths_is_drawn() {
+    let dense =
+        Recipe::dense(SHORT, GuardClass::Polynomial, 16, 1).draw(Rationals, &mut seeded(1)).into();
+    let diamonds = compile("([x] [x] + [x^2] [x^2]){22}", &SHORT, Weights::Tropical).unwrap();
+    for (model, arrows) in [(dense, 16 * 16), (diamonds, 4 * 22)] {
+        assert!(Format::Svg.write(&model).unwrap().matches("url(#head)").count() > arrows);
+    }
 }

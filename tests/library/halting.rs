@@ -60,6 +60,11 @@ fn floats_halt_early_and_are_named() {
     assert!(queries <= 10_000, "{queries} queries");
 
     assert!(detail.contains("floating-point"), "{detail}");
+    let tenths =
+        |word: &[i64]| fraction(&word.iter().map(|&x| x as f64 * 0.1).sum::<f64>().to_string());
+    assert!(
+        halt(Alphabet::Integer { min: -1000, max: 1000 }, Limits::default(), tenths).3 <= 10_000
+    );
 }
 
 #[test]

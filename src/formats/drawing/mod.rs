@@ -3,6 +3,7 @@
 mod canvas;
 
 use canvas::Canvas;
+use indexmap::IndexSet;
 use layout::core::base::Orientation;
 use layout::core::geometry::Point;
 use layout::core::style::StyleAttr;
@@ -17,6 +18,9 @@ use crate::automata::{Budget, Model, Swfa, Transition, with_swfa};
 /// Past these, laying out is slow and the picture is a tangle.
 const MAX_SVG_STATES: usize = 100;
 const MAX_SVG_EDGES: usize = 300;
+
+/// The search for fewer crossings takes seconds on more.
+const MAX_UNTANGLED_EDGES: usize = 80;
 
 /// A label's lines are about this long.
 const LINE_LENGTH: usize = 32;
@@ -103,7 +107,7 @@ pub fn dot(model: &Model) -> Result<String, Invalid> {
 }
 
 pub fn svg(model: &Model) -> Result<String, Invalid> {
-    let Drawing { states, edges } = with_swfa!(model, swfa => Drawing::new(swfa))?;
+    let Drawing { states, mut edges } = with_swfa!(model, swfa => Drawing::new(swfa))?;
     if states.len() > MAX_SVG_STATES || edges.len() > MAX_SVG_EDGES {
         return Err(Invalid::new(format!(
             "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); export DOT instead",
@@ -112,6 +116,9 @@ pub fn svg(model: &Model) -> Result<String, Invalid> {
         )));
     }
     let mut graph = VisualGraph::new(Orientation::LeftToRight);
+    // The library's search for cycles takes exponential time. It has nothing to search if its
+    // checks are off, and edges all point one way and come in the order of their tails.
+    graph.dag.set_validate(false);
     let mut nodes = Vec::new();
     for state in &states {
         let shape =
@@ -129,14 +136,35 @@ pub fn svg(model: &Model) -> Result<String, Invalid> {
         }
         nodes.push(node);
     }
-    for (from, to, label) in &edges {
-        graph.add_edge(Arrow::simple(label), nodes[*from], nodes[*to]);
+    let keeps_crossings = edges.len() > MAX_UNTANGLED_EDGES;
+    let order = search_order(&states, &edges);
+    edges.sort_by_key(|&(from, to, _)| order.get_index_of(&from).min(order.get_index_of(&to)));
+    for (from, to, label) in edges {
+        let arrow = Arrow::simple(&label);
+        if order.get_index_of(&from) <= order.get_index_of(&to) {
+            graph.add_edge(arrow, nodes[from], nodes[to]);
+        } else {
+            graph.add_edge(arrow.reverse(), nodes[to], nodes[from]);
+        }
     }
+
     let mut canvas = Canvas::default();
     if !states.is_empty() {
-        graph.do_it(false, false, false, &mut canvas);
+        graph.do_it(false, keeps_crossings, false, &mut canvas);
     }
     Ok(canvas.finish())
+}
+
+/// All states, breadth first from the initial ones.
+fn search_order(states: &[State], edges: &[(usize, usize, String)]) -> IndexSet<usize> {
+    let mut order: IndexSet<usize> =
+        (0..states.len()).filter(|&q| states[q].initial.is_some()).collect();
+    for next in 0..states.len() {
+        let Some(&from) = order.get_index(next) else { break };
+        order.extend(edges.iter().filter(|edge| edge.0 == from).map(|edge| edge.1));
+    }
+    order.extend(0..states.len());
+    order
 }
 
 fn element(shape: ShapeKind) -> Element {

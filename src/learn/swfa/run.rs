@@ -88,7 +88,7 @@ where
     T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
 {
     async fn attempt(&mut self) -> Result<(Hypothesis<K, L>, Tally), Stop> {
-        self.report();
+        self.take_stock();
         self.keep_untested().await?;
         let empty_word = self.settings.algorithm.takes_shortcuts().then(Word::default);
         let first_words = [empty_word.as_slice(), &self.settings.examples].concat();
@@ -117,17 +117,13 @@ where
 
     async fn correct(&mut self, candidate: &Candidate<L>, word: &Word) -> Result<(), Stop> {
         self.target.oracle.teacher.notify(Event::Refuted);
-        let (oracle, limit) = (&mut self.target.oracle, self.settings.limits.max_queries);
-        if limit == Limits::default().max_queries {
-            oracle.max_queries =
-                if look_rounded(oracle.values()) { QUERIES_ON_FLOATS } else { limit };
-        }
+
         let mut word = word.clone();
         if self.settings.algorithm.takes_shortcuts() {
             word = shrink(&mut self.target, candidate, word).await?;
         }
         self.learner.correct(&mut self.target, &candidate.modular, &word).await?;
-        self.report();
+        self.take_stock();
         Ok(())
     }
 
@@ -136,18 +132,24 @@ where
         // The shape is cheapest to find on one state, and gives the symbols to grow with.
         if self.learner.states() == 1 {
             self.learner.survey_guards(&mut self.target).await?;
-            self.report();
+            self.take_stock();
             self.keep_untested().await?;
         }
         while self.learner.grow(&mut self.target).await? {
-            self.report();
+            self.take_stock();
         }
         self.learner.survey_guards(&mut self.target).await?;
-        self.report();
+        self.take_stock();
         Ok(())
     }
 
-    fn report(&mut self) {
+    /// Follows each change of the table.
+    fn take_stock(&mut self) {
+        let (oracle, limit) = (&mut self.target.oracle, self.settings.limits.max_queries);
+        if limit == Limits::default().max_queries {
+            oracle.max_queries =
+                if look_rounded(oracle.values()) { QUERIES_ON_FLOATS } else { limit };
+        }
         self.target.oracle.teacher.notify(Event::Table(self.learner.report()));
     }
 
