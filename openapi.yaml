@@ -167,7 +167,7 @@ paths:
       tags:
       - teaching
       summary: Compare with a hypothesis
-      description: Answers an equivalence query. It needs rational or modular weights.
+      description: Answers an equivalence query. A weighted automaton needs rational or modular weights.
       operationId: equivalence
       parameters:
       - name: id
@@ -239,6 +239,12 @@ paths:
         required: false
         schema:
           $ref: '#/components/schemas/Format'
+      - name: hide
+        in: query
+        description: 'What `dot` or `svg` leaves out: `sink`, `self-loops`, or both with a comma between them.'
+        required: false
+        schema:
+          type: string
       - name: id
         in: path
         required: true
@@ -271,7 +277,7 @@ paths:
       tags:
       - models
       summary: Store the equivalent model with the fewest states
-      description: It needs rational or modular weights, and inherits the evidence.
+      description: It inherits the evidence. A weighted automaton needs rational or modular weights.
       operationId: minimize
       parameters:
       - name: id
@@ -519,6 +525,7 @@ paths:
       tags:
       - inspection
       summary: Read the guard learner's state
+      description: Only a session of the kind `swfa` has one.
       operationId: get_guards
       parameters:
       - name: id
@@ -623,10 +630,13 @@ components:
   schemas:
     Algorithm:
       type: string
-      description: '`thesis` is the reference: Algorithms 2 to 5 of Suzuki''s thesis, which need far more queries.'
+      description: |-
+        The references need far more queries: `thesis` for `swfa` (Algorithms 2 to 5 of Suzuki's
+        thesis), and `lstar` for the other kinds (Angluin's L*).
       enum:
       - default
       - thesis
+      - lstar
     Alphabet:
       oneOf:
       - type: object
@@ -698,7 +708,7 @@ components:
         word:
           $ref: '#/components/schemas/Word'
         value:
-          $ref: '#/components/schemas/Weight'
+          $ref: '#/components/schemas/WordValue'
       additionalProperties: false
     AnswerPage:
       type: object
@@ -741,6 +751,54 @@ components:
           - string
           - 'null'
           description: A label for the result.
+      additionalProperties: false
+    DfaModel:
+      type: object
+      description: A word's value is whether its last state accepts.
+      required:
+      - kind
+      - alphabet
+      - initial
+      - accepting
+      - transitions
+      properties:
+        kind:
+          type: string
+          enum:
+          - dfa
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        initial:
+          type: integer
+          minimum: 0
+        accepting:
+          type: array
+          items:
+            type: boolean
+          description: One for each state.
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Edge'
+          description: A symbol without a transition rejects. Such a model gains a state for that.
+      additionalProperties: false
+    Edge:
+      type: object
+      required:
+      - from
+      - to
+      - symbols
+      properties:
+        from:
+          type: integer
+          minimum: 0
+        to:
+          type: integer
+          minimum: 0
+        symbols:
+          type: array
+          items:
+            type: string
       additionalProperties: false
     Effort:
       type: string
@@ -801,6 +859,12 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Effort'
           - type: 'null'
+        state_bound:
+          type:
+          - integer
+          - 'null'
+          description: The number of states for which the test suite was complete.
+          minimum: 0
         tests:
           type: integer
           description: The distinct test words that the model got right.
@@ -838,7 +902,7 @@ components:
           $ref: '#/components/schemas/Word'
         value:
           oneOf:
-          - $ref: '#/components/schemas/Weight'
+          - $ref: '#/components/schemas/WordValue'
           - type: 'null'
       additionalProperties: false
     ExchangeReply:
@@ -1143,6 +1207,10 @@ components:
       description: The kind of model.
       enum:
       - swfa
+      - dfa
+      - moore
+      - mealy
+      - transducer
     Limits:
       type: object
       description: Learning halts with `limit_reached` before it would pass either.
@@ -1151,16 +1219,63 @@ components:
           type:
           - integer
           - 'null'
-          description: 'Default: 128.'
+          description: 'Default: 128 for `swfa`, and otherwise 4096.'
           minimum: 0
         max_queries:
           type:
           - integer
           - 'null'
           description: |-
-            Counts every answer but the examples. Default: 100000, which drops to 10000 while the
-            answers look like rounded floating-point numbers.
+            Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
+            look like rounded floating-point numbers), and otherwise 2000000.
           minimum: 0
+      additionalProperties: false
+    MealyModel:
+      type: object
+      description: A word's value has one output for each input.
+      required:
+      - kind
+      - alphabet
+      - initial
+      - states
+      - transitions
+      properties:
+        kind:
+          type: string
+          enum:
+          - mealy
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        initial:
+          type: integer
+          minimum: 0
+        states:
+          type: integer
+          minimum: 0
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/MealyTransition'
+          description: Exactly one for each state and input.
+      additionalProperties: false
+    MealyTransition:
+      type: object
+      required:
+      - from
+      - to
+      - input
+      - output
+      properties:
+        from:
+          type: integer
+          minimum: 0
+        to:
+          type: integer
+          minimum: 0
+        input:
+          type: string
+        output:
+          type: string
       additionalProperties: false
     Minimize:
       type: object
@@ -1172,40 +1287,13 @@ components:
           description: A label for the result.
       additionalProperties: false
     Model:
-      type: object
-      description: |-
-        A symbolic weighted automaton. A word's value is the sum over all paths of the initial weight,
-        times each guard's value on its symbol, times the final weight.
-      required:
-      - kind
-      - alphabet
-      - weights
-      - initial
-      - final
-      - transitions
-      properties:
-        kind:
-          $ref: '#/components/schemas/Kind'
-        alphabet:
-          $ref: '#/components/schemas/Alphabet'
-        weights:
-          $ref: '#/components/schemas/Weights'
-        initial:
-          type: array
-          items:
-            $ref: '#/components/schemas/Weight'
-          description: One weight for each state. States are numbered from 0.
-        final:
-          type: array
-          items:
-            $ref: '#/components/schemas/Weight'
-          description: One weight for each state.
-        transitions:
-          type: array
-          items:
-            $ref: '#/components/schemas/Transition'
-          description: Two states without a transition have the zero guard; with several, the sum.
-      additionalProperties: false
+      oneOf:
+      - $ref: '#/components/schemas/SwfaModel'
+      - $ref: '#/components/schemas/DfaModel'
+      - $ref: '#/components/schemas/MooreModel'
+      - $ref: '#/components/schemas/MealyModel'
+      - $ref: '#/components/schemas/TransducerModel'
+      description: A model of any kind. States are numbered from 0.
     ModelPage:
       type: object
       required:
@@ -1246,9 +1334,39 @@ components:
           minimum: 0
         evidence:
           $ref: '#/components/schemas/Evidence'
+    MooreModel:
+      type: object
+      description: A word's value is the output of each state on its way, the initial one included.
+      required:
+      - kind
+      - alphabet
+      - initial
+      - outputs
+      - transitions
+      properties:
+        kind:
+          type: string
+          enum:
+          - moore
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        initial:
+          type: integer
+          minimum: 0
+        outputs:
+          type: array
+          items:
+            type: string
+          description: One for each state.
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Edge'
+          description: Each symbol leaves each state exactly once.
+      additionalProperties: false
     NewModel:
       type: object
-      description: A model to store, given as exactly one of `model`, `expression` and `att`.
+      description: A model to store, given as exactly one of `model`, `expression`, `att` and `dot`.
       properties:
         model:
           oneOf:
@@ -1264,6 +1382,16 @@ components:
           - string
           - 'null'
           description: AT&T text, as OpenFst prints it. It needs `weights`.
+        dot:
+          type:
+          - string
+          - 'null'
+          description: A DFA, a Moore or Mealy machine or a transducer, as a Graphviz file.
+        kind:
+          oneOf:
+          - $ref: '#/components/schemas/Kind'
+            description: 'For `dot`. Default: what the graph looks like.'
+          - type: 'null'
         alphabet:
           oneOf:
           - $ref: '#/components/schemas/Alphabet'
@@ -1281,7 +1409,9 @@ components:
       additionalProperties: false
     ObservationTable:
       type: object
-      description: The observation table. Its block is nonsingular, so the target needs this many states.
+      description: |-
+        The observation table. The target needs a state for each prefix. The default learner of
+        machines keeps a tree of its answers instead, and so has no suffixes.
       required:
       - prefixes
       - suffixes
@@ -1300,8 +1430,10 @@ components:
           items:
             type: array
             items:
-              $ref: '#/components/schemas/Weight'
-          description: A row for each prefix, with its value before each suffix.
+              $ref: '#/components/schemas/WordValue'
+          description: |-
+            A row for each prefix, with its value before each suffix. With outputs, a cell leaves out
+            those that come before the prefix's state.
     Operation:
       type: string
       description: '`product` is the Cauchy product, and `hadamard` the product word by word.'
@@ -1378,7 +1510,7 @@ components:
       properties:
         states:
           type: integer
-          description: The size of the observation table.
+          description: The states found so far.
           minimum: 0
         membership_queries:
           type: integer
@@ -1484,12 +1616,12 @@ components:
         weights:
           oneOf:
           - $ref: '#/components/schemas/Weights'
-            description: 'Rational or modular. Default: the teacher model''s, or else rational.'
+            description: 'For `swfa`: rational or modular. Default: the teacher model''s, or else rational.'
           - type: 'null'
         guards:
           oneOf:
           - $ref: '#/components/schemas/Guards'
-            description: 'Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.'
+            description: 'For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.'
           - type: 'null'
         examples:
           type: array
@@ -1501,6 +1633,14 @@ components:
           - $ref: '#/components/schemas/Effort'
             description: 'Default: `standard`.'
           - type: 'null'
+        state_bound:
+          type:
+          - integer
+          - 'null'
+          description: |-
+            For a machine's black box: the most states that it can have. The model must then pass a
+            test suite that is complete for that many.
+          minimum: 0
         limits:
           oneOf:
           - $ref: '#/components/schemas/Limits'
@@ -1585,6 +1725,43 @@ components:
         properties:
           model:
             $ref: '#/components/schemas/Model'
+    SwfaModel:
+      type: object
+      description: |-
+        A symbolic weighted automaton. A word's value is the sum over all paths of the initial weight,
+        times each guard's value on its symbol, times the final weight.
+      required:
+      - kind
+      - alphabet
+      - weights
+      - initial
+      - final
+      - transitions
+      properties:
+        kind:
+          type: string
+          enum:
+          - swfa
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        weights:
+          $ref: '#/components/schemas/Weights'
+        initial:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: One weight for each state. States are numbered from 0.
+        final:
+          type: array
+          items:
+            $ref: '#/components/schemas/Weight'
+          description: One weight for each state.
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Transition'
+          description: Two states without a transition have the zero guard; with several, the sum.
+      additionalProperties: false
     Teacher:
       type: string
       description: |-
@@ -1593,6 +1770,55 @@ components:
       enum:
       - membership
       - full
+    TransducerModel:
+      type: object
+      description: A word's value is the outputs of its transitions, run together in one array.
+      required:
+      - kind
+      - alphabet
+      - initial
+      - states
+      - transitions
+      properties:
+        kind:
+          type: string
+          enum:
+          - transducer
+        alphabet:
+          $ref: '#/components/schemas/Alphabet'
+        initial:
+          type: integer
+          minimum: 0
+        states:
+          type: integer
+          minimum: 0
+        transitions:
+          type: array
+          items:
+            $ref: '#/components/schemas/TransducerTransition'
+          description: Exactly one for each state and input.
+      additionalProperties: false
+    TransducerTransition:
+      type: object
+      required:
+      - from
+      - to
+      - input
+      - output
+      properties:
+        from:
+          type: integer
+          minimum: 0
+        to:
+          type: integer
+          minimum: 0
+        input:
+          type: string
+        output:
+          type: array
+          items:
+            type: string
+      additionalProperties: false
     Transition:
       type: object
       required:
@@ -1617,7 +1843,7 @@ components:
         values:
           type: array
           items:
-            $ref: '#/components/schemas/Weight'
+            $ref: '#/components/schemas/WordValue'
           description: In the order of the words.
     Verdict:
       type: object
@@ -1639,10 +1865,12 @@ components:
     Verification:
       type: string
       description: |-
-        `confirmed`: the teacher said that it is right. `tested`: it passed every test of its effort,
-        which is no proof. `unverified`: neither.
+        `confirmed`: the teacher said that it is right. `complete`: it is right if the black box has at
+        most `state_bound` states. `tested`: it passed every test of its effort, which is no proof.
+        `unverified`: none of these.
       enum:
       - confirmed
+      - complete
       - tested
       - unverified
     Weight:
@@ -1650,7 +1878,7 @@ components:
       - type: string
       - type: number
       - type: boolean
-      description: An exact weight is written as a string such as "-3/4", and read from that, "0.75" or "1e-3". An answer may also be a JSON number, which is read exactly as written. Elsewhere a JSON number must be an integer of at most 64 bits. A real weight is a number, and a boolean one true or false.
+      description: An exact weight is written as a string such as "-3/4", and read from that, "0.75" or "1e-3". In a model, a JSON number must be an integer of at most 64 bits. A real weight is a number, and a boolean one true or false.
     Weights:
       oneOf:
       - type: object
@@ -1725,6 +1953,15 @@ components:
       - type: array
         items: {}
       description: 'A string over a text alphabet. Otherwise an array of symbols: names, integers or words.'
+    WordValue:
+      anyOf:
+      - type: string
+      - type: number
+      - type: boolean
+      - type: array
+        items:
+          type: string
+      description: 'For `swfa` a weight: a string such as "-3/4", or a JSON number, which is read exactly as written. For `dfa` true or false. For the other kinds an array of outputs.'
     Words:
       type: object
       required:

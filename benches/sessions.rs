@@ -12,6 +12,7 @@ use std::time::Instant;
 
 use common::{Recipe, SHORT, random_word, seeded};
 use counting::Counting;
+use counting::usage::{cpu_seconds, peak_megabytes};
 use serde_json::{Value, json};
 use server::{Server, Tutor, swfa, to_json};
 use swfa::algebra::Rationals;
@@ -68,14 +69,15 @@ fn in_service(target: Swfa<Rationals>, interface: &str) {
     let (states, server, mut tutor) = (target.states(), Server::start(&[]), Tutor::new(target));
     let mut spec = tutor.spec("full");
     spec["guards"] = json!({"type": "polynomial"});
-    let before = cpu_seconds(&server);
+    let before = cpu_seconds(server.process.id());
     let session = server.open(&spec);
     let mut socket = (interface == "WebSocket").then(|| server.socket(&session));
     tutor.until("done", |message| match &mut socket {
         Some(socket) => socket.exchange(message),
         None => server.exchange(&session, message),
     });
-    let (seconds, peak) = (cpu_seconds(&server) - before, peak_megabytes(&server));
+    let (seconds, peak) =
+        (cpu_seconds(server.process.id()) - before, peak_megabytes(server.process.id()));
     let progress = &server.get(&session).ok()["progress"];
     let [queries, verdicts, trips] =
         ["membership_queries", "equivalence_queries", "round_trips"].map(|field| &progress[field]);
@@ -83,20 +85,6 @@ fn in_service(target: Swfa<Rationals>, interface: &str) {
         "| {states} | {interface} | {queries} | {} | {verdicts} | {trips} | {seconds:.2} | {peak:.0} |",
         floor(states)
     );
-}
-
-fn cpu_seconds(server: &Server) -> f64 {
-    const TICKS_PER_SECOND: f64 = 100.0;
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", server.process.id())).unwrap();
-    let fields = stat.rsplit(')').next().unwrap().split_whitespace();
-    fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
-        / TICKS_PER_SECOND
-}
-
-fn peak_megabytes(server: &Server) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
-    let kibibytes = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
-    kibibytes.parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
 /// This benchmark is its own black box.

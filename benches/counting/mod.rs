@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+pub mod usage;
+
 use std::time::{Duration, Instant};
 
 use swfa::algebra::{PrimeField, Random, Rational, Rationals};

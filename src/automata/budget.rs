@@ -1,6 +1,6 @@
 //! Why an operation is refused, and the budget that stops one that explodes.
 
-use super::MAX_POLYNOMIAL_DEGREE;
+use super::{MAX_OUTPUTS, MAX_POLYNOMIAL_DEGREE, MAX_TRANSITIONS, MachineKind, ValueTooLarge};
 use crate::algebra::{MAX_DIGITS, Semiring};
 
 /// The most states, of both models together, in a minimization or an equivalence check.
@@ -24,6 +24,16 @@ pub enum OperationError {
     DegreeTooHigh,
     #[error("{0} states are more than the {MAX_COMPARED_STATES} that can be minimized or compared")]
     TooManyStates(usize),
+    #[error("the kinds differ: one is a {0}, the other a {1}")]
+    KindsDiffer(String, String),
+    #[error("{0} needs a weighted automaton, but this is a {1}")]
+    NotWeighted(&'static str, MachineKind),
+    #[error("{0} states and {1} inputs make more than the limit of {MAX_TRANSITIONS} transitions")]
+    TooManyTransitions(usize, usize),
+    #[error("the values have {0} outputs in all, which is past the limit of {MAX_OUTPUTS}")]
+    TooManyOutputs(usize),
+    #[error(transparent)]
+    ValueTooLarge(ValueTooLarge),
 }
 
 /// What an operation may still build, in machine words.

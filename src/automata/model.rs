@@ -1,29 +1,16 @@
-//! A model whose weights are chosen at run time.
+//! A model whose kind and weights are chosen at run time.
 
 use std::fmt;
 
 use dashu_int::UBig;
 
-use super::{Alphabet, Budget, Evaluator, OperationError, Swfa, ValueTooLarge, Word};
-use crate::algebra::{
-    Booleans, Naturals, PrimeField, Rational, Rationals, Reals, Semiring, Tropical,
-};
+use super::{Alphabet, Budget, Evaluator, Machine, MachineKind, OperationError, Swfa, Value, Word};
+use crate::algebra::{Booleans, Naturals, PrimeField, Rationals, Reals, Semiring, Tropical};
 
 type Result<T> = std::result::Result<T, OperationError>;
 
 /// Minimizing more states than this is left to be asked for.
 const MAX_SIMPLIFIED_STATES: usize = 256;
-
-/// The value of a word, in any semiring.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    /// Modulo a prime it is the residue from 0 up.
-    Exact(Rational),
-    Boolean(bool),
-    Real(f64),
-    /// The tropical zero.
-    Infinite,
-}
 
 /// The choice of a semiring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +23,13 @@ pub enum Weights {
     Real,
 }
 
+/// What a model is, and so what the values of its words are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelType {
+    Swfa(Weights),
+    Machine(MachineKind),
+}
+
 /// Any model that can be stored.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Model {
@@ -45,6 +39,7 @@ pub enum Model {
     Natural(Swfa<Naturals>),
     Tropical(Swfa<Tropical>),
     Real(Swfa<Reals>),
+    Machine(Machine),
 }
 
 /// An operation on two models.
@@ -56,9 +51,9 @@ pub enum Combination {
     Hadamard,
 }
 
-/// Runs the same generic code on whichever automaton a [`Model`] holds.
+/// Runs the same generic code on whichever weighted automaton a [`Model`] holds.
 macro_rules! with_swfa {
-    ($model:expr, $swfa:ident => $body:expr) => {
+    ($model:expr, $swfa:ident => $body:expr, $machine:pat => $otherwise:expr) => {
         match $model {
             $crate::automata::Model::Rational($swfa) => $body,
             $crate::automata::Model::Modular($swfa) => $body,
@@ -66,6 +61,7 @@ macro_rules! with_swfa {
             $crate::automata::Model::Natural($swfa) => $body,
             $crate::automata::Model::Tropical($swfa) => $body,
             $crate::automata::Model::Real($swfa) => $body,
+            $crate::automata::Model::Machine($machine) => $otherwise,
         }
     };
 }
@@ -132,48 +128,61 @@ impl<S: BuiltInSemiring> From<Swfa<S>> for Model {
     }
 }
 
+impl From<Machine> for Model {
+    fn from(machine: Machine) -> Self {
+        Self::Machine(machine)
+    }
+}
+
 impl Model {
     pub fn alphabet(&self) -> &Alphabet {
-        with_swfa!(self, swfa => &swfa.alphabet)
+        with_swfa!(self, swfa => &swfa.alphabet, machine => machine.alphabet())
     }
 
     pub fn states(&self) -> usize {
-        with_swfa!(self, swfa => swfa.states())
+        with_swfa!(self, swfa => swfa.states(), machine => machine.states())
     }
 
-    pub fn weights(&self) -> Weights {
-        with_swfa!(self, swfa => swfa.semiring.weights())
+    pub fn model_type(&self) -> ModelType {
+        with_swfa!(self,
+            swfa => ModelType::Swfa(swfa.semiring.weights()),
+            machine => ModelType::Machine(machine.kind()))
     }
 
     /// The words must be over the model's alphabet.
-    pub fn values(&self, words: &[Word]) -> std::result::Result<Vec<Value>, ValueTooLarge> {
-        fn plainly<S: BuiltInSemiring>(
-            swfa: &Swfa<S>,
-            words: &[Word],
-        ) -> std::result::Result<Vec<Value>, ValueTooLarge> {
+    pub fn values(&self, words: &[Word]) -> Result<Vec<Value>> {
+        fn plainly<S: BuiltInSemiring>(swfa: &Swfa<S>, words: &[Word]) -> Result<Vec<Value>> {
             let mut evaluator = Evaluator::new(swfa);
-            words.iter().map(|word| evaluator.value(word).map(S::value)).collect()
+            let value = |word: &Word| {
+                evaluator.value(word).map(S::value).map_err(OperationError::ValueTooLarge)
+            };
+            words.iter().map(value).collect()
         }
         match self {
-            Self::Rational(swfa) => Ok(swfa.values(words)?.into_iter().map(Value::Exact).collect()),
-            _ => with_swfa!(self, swfa => plainly(swfa, words)),
+            Self::Rational(swfa) => {
+                let values = swfa.values(words).map_err(OperationError::ValueTooLarge)?;
+                Ok(values.into_iter().map(Value::Exact).collect())
+            }
+            _ => with_swfa!(self, swfa => plainly(swfa, words), machine => machine.values(words)),
         }
     }
 
-    /// Refuses other weights, or other symbols. Their order does not matter.
-    pub fn check_fits(&self, alphabet: &Alphabet, weights: Weights) -> Result<()> {
-        if self.weights() != weights {
-            return Err(OperationError::WeightsDiffer(
-                weights.to_string(),
-                self.weights().to_string(),
-            ));
+    /// Refuses another kind, other weights, or other symbols. Their order does not matter.
+    pub fn check_fits(&self, alphabet: &Alphabet, model_type: ModelType) -> Result<()> {
+        match (model_type, self.model_type()) {
+            (wanted, own) if wanted == own => self.alphabet().check_symbols_of(alphabet),
+            (ModelType::Swfa(wanted), ModelType::Swfa(own)) => {
+                Err(OperationError::WeightsDiffer(wanted.to_string(), own.to_string()))
+            }
+            (wanted, own) => Err(OperationError::KindsDiffer(wanted.to_string(), own.to_string())),
         }
-        self.alphabet().check_symbols_of(alphabet)
     }
 
     /// The same model over `alphabet`, which may list the same symbols in another order.
     pub fn over(&self, alphabet: &Alphabet) -> Result<Self> {
-        with_swfa!(self, swfa => swfa.over(alphabet).map(Self::from))
+        with_swfa!(self,
+            swfa => swfa.over(alphabet).map(Self::from),
+            machine => machine.over(alphabet).map(Self::from))
     }
 
     pub fn combine(&self, combination: Combination, other: &Self) -> Result<Self> {
@@ -184,24 +193,29 @@ impl Model {
                 Combination::Hadamard => Swfa::hadamard,
             };
             operation(swfa, &swfa.partner(other)?, &mut Budget::MODEL.clone())?.into_model()
-        })
+        }, machine => Err(OperationError::NotWeighted("a sum or product", machine.kind())))
     }
 
     pub fn star(&self) -> Result<Self> {
-        with_swfa!(self, swfa => swfa.star(&mut Budget::MODEL.clone())?.into_model())
+        with_swfa!(self,
+            swfa => swfa.star(&mut Budget::MODEL.clone())?.into_model(),
+            machine => Err(OperationError::NotWeighted("the star", machine.kind())))
     }
 
     pub fn minimized(&self) -> Result<Self> {
         match self {
             Self::Rational(swfa) => swfa.minimized()?.into_model(),
             Self::Modular(swfa) => swfa.minimized()?.into_model(),
-            _ => Err(OperationError::NotAField("minimization", self.weights().to_string())),
+            _ => with_swfa!(self,
+                swfa => Err(swfa.not_a_field("minimization")),
+                machine => Ok(machine.minimized().into())),
         }
     }
 
     /// The minimal model where that is quick to find and shorter to write, or else this one.
     pub fn simplified(self) -> Self {
-        let size = |model: &Self| with_swfa!(model, swfa => swfa.size());
+        let size =
+            |model: &Self| with_swfa!(model, swfa => swfa.size(), machine => machine.states());
         let minimal =
             (self.states() <= MAX_SIMPLIFIED_STATES).then(|| self.minimized().ok()).flatten();
         minimal.filter(|minimal| size(minimal) < size(&self)).unwrap_or(self)
@@ -209,10 +223,13 @@ impl Model {
 
     /// A shortest word, over this model's alphabet, on which the two differ.
     pub fn difference(&self, other: &Self) -> Result<Option<Word>> {
-        match self {
-            Self::Rational(swfa) => swfa.difference(&swfa.partner(other)?),
-            Self::Modular(swfa) => swfa.difference(&swfa.partner(other)?),
-            _ => Err(OperationError::NotAField("an equivalence check", self.weights().to_string())),
+        match (self, other) {
+            (Self::Rational(swfa), _) => swfa.difference(&swfa.partner(other)?),
+            (Self::Modular(swfa), _) => swfa.difference(&swfa.partner(other)?),
+            (Self::Machine(machine), Self::Machine(other)) => machine.difference(other),
+            _ => Err(with_swfa!(self,
+                swfa => swfa.not_a_field("an equivalence check"),
+                machine => OperationError::KindsDiffer(machine.kind().to_string(), other.model_type().to_string()))),
         }
     }
 }
@@ -224,9 +241,13 @@ impl<S: BuiltInSemiring> Swfa<S> {
         if fits { Ok(self.into()) } else { Err(OperationError::NumberTooLarge) }
     }
 
+    fn not_a_field(&self, operation: &'static str) -> OperationError {
+        OperationError::NotAField(operation, self.semiring.weights().to_string())
+    }
+
     /// `other` as a second operand.
     fn partner(&self, other: &Model) -> Result<Self> {
-        other.check_fits(&self.alphabet, self.semiring.weights())?;
+        other.check_fits(&self.alphabet, ModelType::Swfa(self.semiring.weights()))?;
         S::unwrap(other).expect("the weights are the same").over(&self.alphabet)
     }
 }
@@ -244,14 +265,11 @@ impl fmt::Display for Weights {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for ModelType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Exact(number) => number.fmt(f),
-            Self::Boolean(truth) => truth.fmt(f),
-            // Unlike `Display`, this turns to an exponent for very large and small numbers.
-            Self::Real(number) => f.write_str(format!("{number:?}").trim_end_matches(".0")),
-            Self::Infinite => f.write_str("inf"),
+            Self::Swfa(_) => f.write_str("weighted automaton"),
+            Self::Machine(kind) => kind.fmt(f),
         }
     }
 }

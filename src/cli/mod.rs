@@ -17,7 +17,7 @@ use tracing_subscriber::EnvFilter;
 /// The status for trouble of any kind. 1 is kept for a result that is merely negative.
 const TROUBLE: u8 = 2;
 
-/// Learns symbolic weighted automata from black boxes. Without a command, runs the service.
+/// Learns weighted automata and state machines from black boxes. Without a command, runs the service.
 #[derive(Parser)]
 #[command(name = "swfa", version, args_conflicts_with_subcommands = true)]
 struct Arguments {

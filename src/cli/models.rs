@@ -4,16 +4,17 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::print;
 use super::shape::word_argument;
 use super::source::{Destination, Sources};
 use crate::automata::{Alphabet, Model, Weights, Word};
 use crate::formats::expression::compile;
-use crate::formats::json::{Operation, WordJson, parse};
+use crate::formats::json::{Kind, Operation, WordJson, parse, plain};
 
-const MODEL: &str = "A file of JSON or AT&T text, `-` for standard input, or a stored model's id";
+const MODEL: &str =
+    "A file of JSON, DOT or AT&T text, `-` for standard input, or a stored model's id";
 
 #[derive(clap::Subcommand)]
 pub enum ModelCommand {
@@ -103,6 +104,10 @@ impl ModelCommand {
                     expression
                 };
                 let shape = &transfer.sources.shape;
+                ensure!(
+                    shape.kind.is_none_or(|kind| kind == Kind::Swfa),
+                    "an expression makes a model of the kind swfa"
+                );
                 let alphabet = shape.alphabet()?.context("the alphabet is missing")?;
                 (
                     compile(&text, &alphabet, shape.weights()?.unwrap_or(Weights::Rational))?,
@@ -118,7 +123,7 @@ impl ModelCommand {
 fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {
     let alphabet = model.alphabet();
     let answer = |words: &[Word]| {
-        print(&model.values(words)?.iter().map(|value| format!("{value}\n")).collect::<String>())
+        print(&model.values(words)?.iter().map(|value| plain(value) + "\n").collect::<String>())
     };
     if !arguments.is_empty() {
         let read = |argument: &String| {
@@ -157,8 +162,11 @@ async fn compare(sources: &Sources, first: &Path, second: &Path) -> Result<ExitC
     let Some(word) = a.difference(&b)? else { return Ok(ExitCode::SUCCESS) };
     let mut report = format!("The models differ on {}\n", WordJson::new(a.alphabet(), &word));
     for (name, model) in [(first, &a), (second, &b.over(a.alphabet())?)] {
-        report +=
-            &format!("  {}: {}\n", name.display(), model.values(std::slice::from_ref(&word))?[0]);
+        report += &format!(
+            "  {}: {}\n",
+            name.display(),
+            plain(&model.values(std::slice::from_ref(&word))?[0])
+        );
     }
     print(&report).map(|()| ExitCode::FAILURE)
 }

@@ -1,18 +1,23 @@
-//! The options that name an alphabet and weights.
+//! The options that name a kind, an alphabet and weights.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
 use crate::automata::{Alphabet, Weights};
 use crate::formats::Located;
-use crate::formats::json::{AlphabetJson, WeightsJson, WordJson, parse, to_text};
+use crate::formats::json::{AlphabetJson, Kind, WeightsJson, WordJson, parse, to_text};
 
 /// At most one of the group `alphabet` may be given. A command that needs one says so.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Alphabet and weights")]
+#[command(next_help_heading = "Kind, alphabet and weights")]
 #[group(skip)]
 #[command(group = clap::ArgGroup::new("alphabet"))]
 pub struct Shape {
+    /// The kind of model [default: swfa, or what a file or a teacher holds]
+    #[arg(long)]
+    pub kind: Option<Kind>,
     /// Words are arrays of integers in this range, such as 0..255, or in ±(2^53 − 1) for `..`
     #[arg(long, value_name = "MIN..MAX", group = "alphabet", allow_hyphen_values = true, value_parser = range)]
     integers: Option<[Option<i64>; 2]>,
@@ -28,6 +33,9 @@ pub struct Shape {
         allow_hyphen_values = true
     )]
     symbols: Vec<String>,
+    /// The same, with one name on each line of this file
+    #[arg(long, value_name = "FILE", group = "alphabet")]
+    symbols_file: Option<PathBuf>,
     /// Words are arrays of such words. Repeat it to go deeper
     #[arg(long, action = clap::ArgAction::Count, requires = "alphabet")]
     nested: u8,
@@ -50,6 +58,11 @@ impl Shape {
         let flat = match self.integers {
             Some([min, max]) => json!({"type": "integer", "min": min, "max": max}),
             None if self.text => json!({"type": "text"}),
+            None if let Some(file) = &self.symbols_file => {
+                let text = read_text(file)?;
+                let names = text.split(['\n', '\r']).map(str::trim).filter(|name| !name.is_empty());
+                json!({"type": "finite", "symbols": Vec::from_iter(names)})
+            }
             None if self.symbols.is_empty() => return Ok(None),
             None => json!({"type": "finite", "symbols": self.symbols}),
         };
@@ -65,6 +78,13 @@ impl Shape {
         };
         Ok(Some(parse::<WeightsJson>(weights.to_string().as_bytes())?.read()?))
     }
+}
+
+/// The text of a file, without a byte order mark.
+pub fn read_text(file: &Path) -> Result<String> {
+    let text =
+        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
 }
 
 /// A word as an argument: the string itself over text, and otherwise JSON.

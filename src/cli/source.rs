@@ -8,10 +8,12 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::client::Location;
-use super::shape::Shape;
-use crate::automata::{Alphabet, Model, Weights};
-use crate::formats::json::{Evidence, ModelSummary, Verification, parse, read_model, write_model};
-use crate::formats::{Format, Located, att};
+use super::shape::{Shape, read_text};
+use crate::automata::{Alphabet, Model, ModelType, Weights};
+use crate::formats::json::{
+    Evidence, Kind, ModelSummary, Verification, parse, read_model, write_model,
+};
+use crate::formats::{Format, Hide, Located, att, dot};
 
 /// What a command needs to read a model that is named on the command line.
 #[derive(clap::Args)]
@@ -44,20 +46,41 @@ impl Source<'_> {
         self.is_named("json") || self.text.trim_start().starts_with(['{', '['])
     }
 
-    /// JSON must agree with `alphabet` and `weights`. AT&T text relies on them.
-    fn read(&self, alphabet: Option<&Alphabet>, weights: Option<Weights>) -> Result<Model> {
+    fn is_dot(&self) -> bool {
+        self.is_named("dot") || self.is_named("gv") || dot::is_dot(&self.text)
+    }
+
+    fn is_att(&self) -> bool {
+        !self.is_json() && !self.is_dot()
+    }
+
+    /// JSON and DOT must agree with the other arguments. AT&T text relies on them.
+    fn read(
+        &self,
+        kind: Option<Kind>,
+        alphabet: Option<&Alphabet>,
+        weights: Option<Weights>,
+    ) -> Result<Model> {
         let read = || {
             // In AT&T text nothing at all is the zero series. Anywhere else it is a step that failed.
             ensure!(self.is_named("att") || !self.text.trim().is_empty(), "it is empty");
-            if !self.is_json() {
-                let unnamed = "this is not JSON. If it is AT&T text, say what its weights are, with --weights or --modulus";
-                return Ok(att::read(&self.text, alphabet, weights.context(unnamed)?)?);
-            }
-            let model = self.read_json()?;
+            let model = if self.is_att() {
+                let unnamed = "this is not JSON or DOT. If it is AT&T text, say what its weights are, with --weights or --modulus";
+                att::read(&self.text, alphabet, weights.context(unnamed)?)?
+            } else if self.is_json() {
+                self.read_json()?
+            } else {
+                dot::read(&self.text, kind.and_then(Kind::machine))?.into()
+            };
+            let own = model.model_type();
+            ensure!(
+                kind.is_none_or(|kind| kind == own.into()),
+                "--kind contradicts it: it is a {own}"
+            );
             model
                 .check_fits(
                     alphabet.unwrap_or(model.alphabet()),
-                    weights.unwrap_or(model.weights()),
+                    weights.map_or(own, ModelType::Swfa),
                 )
                 .context("the options contradict it")?;
             Ok(model)
@@ -79,26 +102,34 @@ impl Source<'_> {
 }
 
 impl Sources {
-    /// `name` is a file of JSON or AT&T text, `-` for standard input, or a stored model's id.
+    /// `name` is a file of JSON, DOT or AT&T text, `-` for standard input, or a stored model's id.
     pub async fn model(&self, name: &Path) -> Result<Model> {
-        self.fetch(name).await?.read(self.shape.alphabet()?.as_ref(), self.shape.weights()?)
+        self.fetch(name).await?.read(
+            self.shape.kind,
+            self.shape.alphabet()?.as_ref(),
+            self.shape.weights()?,
+        )
     }
 
     /// AT&T text takes what the options leave open from the other operand.
     pub async fn pair(&self, first: &Path, second: &Path) -> Result<[Model; 2]> {
         let mut sources = [self.fetch(first).await?, self.fetch(second).await?];
-        let is_swapped = sources[1].is_json() && !sources[0].is_json();
+        let is_swapped = sources[0].is_att() && !sources[1].is_att();
         sources.rotate_left(is_swapped.into());
         let ([leader, follower], mut alphabet, weights) =
             (sources, self.shape.alphabet()?, self.shape.weights()?);
-        if alphabet.is_none() && !leader.is_json() {
+        if alphabet.is_none() && leader.is_att() {
             alphabet = att::labels_of(&[&leader.text, &follower.text]).ok();
         }
-        let model = leader.read(alphabet.as_ref(), weights)?;
-        let other = match follower.is_json() {
-            true => follower.read(alphabet.as_ref(), weights)?,
-            false => follower.read(Some(model.alphabet()), Some(model.weights()))?,
+        let kind = self.shape.kind;
+        let model = leader.read(kind, alphabet.as_ref(), weights)?;
+        let other = match model.model_type() {
+            ModelType::Swfa(weights) if follower.is_att() => {
+                follower.read(kind, Some(model.alphabet()), Some(weights))?
+            }
+            _ => follower.read(kind, alphabet.as_ref(), weights)?,
         };
+
         Ok(if is_swapped { [other, model] } else { [model, other] })
     }
 
@@ -112,8 +143,7 @@ impl Sources {
             None if name == "-" => {
                 std::io::read_to_string(std::io::stdin()).context("cannot read standard input")?
             }
-            None => std::fs::read_to_string(name)
-                .with_context(|| format!("cannot read {}", name.display()))?,
+            None => read_text(name)?,
         };
         Ok(Source { name, text: text.trim_start_matches('\u{FEFF}').to_owned() })
     }
@@ -125,6 +155,9 @@ pub struct Destination {
     /// How to write the result
     #[arg(long, short, value_enum, default_value_t = Format::Json)]
     format: Format,
+    /// What a drawing leaves out
+    #[arg(long, value_enum, value_name = "PARTS", value_delimiter = ',', conflicts_with = "store")]
+    hide: Vec<Hide>,
     /// Write it to this file, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -142,7 +175,7 @@ impl Destination {
             client.close().await?;
             return super::print(&format!("{}\n", stored.id));
         }
-        let text = self.format.write(model)?;
+        let text = self.format.write_without(model, &self.hide)?;
         match &self.output {
             Some(file) => std::fs::write(file, text)
                 .with_context(|| format!("cannot write {}", file.display())),

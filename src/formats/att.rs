@@ -14,8 +14,8 @@ use super::json::AlphabetJson;
 use super::{Invalid, Notation, excerpt};
 use crate::algebra::Rational;
 use crate::automata::{
-    Alphabet, Budget, Guard, GuardAlgebra, Model, Swfa, Transition, Value, Weights, with_semiring,
-    with_swfa,
+    Alphabet, Budget, Guard, GuardAlgebra, Model, OperationError, Swfa, Transition, Value, Weights,
+    with_semiring, with_swfa,
 };
 
 const EPSILON: &str = "<eps>";
@@ -23,7 +23,8 @@ const EPSILON: &str = "<eps>";
 /// OpenFst reads decimals only. Unless `may_round`, a weight without a finite one is refused.
 pub fn write(model: &Model, may_round: bool) -> Result<String, Invalid> {
     names(model.alphabet())?;
-    with_swfa!(model, swfa => write_arcs(&with_one_start(swfa)?, may_round))
+    with_swfa!(model, swfa => write_arcs(&with_one_start(swfa)?, may_round),
+        machine => Err(Invalid::new(OperationError::NotWeighted("AT&T text", machine.kind()))))
 }
 
 /// The symbol table that `fstcompile` needs beside the arcs.

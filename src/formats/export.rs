@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::json::write_model;
-use super::{Invalid, att, drawing, expression, readable};
+use super::{Hide, Invalid, att, dot, drawing, expression, readable};
 use crate::automata::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
@@ -30,12 +30,21 @@ pub enum Format {
 
 impl Format {
     pub fn write(self, model: &Model) -> Result<String, Invalid> {
+        self.write_without(model, &[])
+    }
+
+    pub fn write_without(self, model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
         match self {
+            Self::Dot => match model {
+                Model::Machine(machine) if hidden.is_empty() => Ok(dot::write(machine)),
+                _ => drawing::dot(model, hidden),
+            },
+            Self::Svg => drawing::svg(model, hidden),
+            _ if !hidden.is_empty() => Err(Invalid::new("applies only to dot and svg").at("hide")),
             Self::Json => Ok(format!("{}\n", write_model(model).text())),
             Self::Text => Ok(readable(model)),
             Self::Expression => expression::write(model).map(|text| text + "\n"),
-            Self::Dot => drawing::dot(model),
-            Self::Svg => drawing::svg(model),
+
             Self::Att | Self::AttRounded => att::write(model, self == Self::AttRounded),
             Self::AttSymbols => att::write_symbols(model.alphabet()),
         }

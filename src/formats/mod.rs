@@ -1,6 +1,7 @@
 //! Models, words and messages as text. Nothing here knows about HTTP or SQL.
 
 pub mod att;
+pub mod dot;
 mod drawing;
 mod export;
 pub mod expression;
@@ -9,6 +10,7 @@ pub mod json;
 mod notation;
 mod readable;
 
+pub use drawing::Hide;
 pub use export::Format;
 pub use invalid::{Invalid, Located, excerpt};
 pub use notation::Notation;

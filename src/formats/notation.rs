@@ -120,12 +120,4 @@ impl Weights {
         }
         with_semiring!(self, semiring => parse(semiring, text))
     }
-
-    /// Reads an answer in an exact session.
-    pub fn parse_answer(self, text: &str) -> Result<Rational, Invalid> {
-        match self.parse_value(text)? {
-            Value::Exact(number) => Ok(number),
-            _ => Err(not(text, "an exact number")),
-        }
-    }
 }

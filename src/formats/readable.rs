@@ -1,16 +1,43 @@
 //! A model as a page of text for a person.
 
+use super::drawing::{grouped, outputs};
 use super::expression::label;
 use super::{Notation, excerpt};
-use crate::automata::{Model, Swfa, Weights, with_swfa};
+use crate::automata::{Machine, Model, Swfa, Value, Weights, with_swfa};
 
 /// More would scroll the heading away, and nobody would read them.
 const SHOWN_TRANSITIONS: usize = 200;
 
-/// The states with their initial and final weights, and each transition with its guard.
+/// The states with their weights or outputs, and each transition with its guard or label.
 /// What is too long to read is left out, and marked with `…`.
 pub fn readable(model: &Model) -> String {
-    with_swfa!(model, swfa => lines(swfa).join("\n") + "\n")
+    with_swfa!(model, swfa => lines(swfa), machine => machine_lines(machine)).join("\n") + "\n"
+}
+
+fn machine_lines(machine: &Machine) -> Vec<String> {
+    let (kind, states) = (machine.kind(), machine.states());
+    let plural = if states == 1 { "" } else { "s" };
+    let mut lines = vec![
+        format!("A {kind} of {states} state{plural}, over {}", machine.alphabet()),
+        format!("  initial    q{}", machine.initial()),
+    ];
+    for state in 0..states {
+        if lines.len() > SHOWN_TRANSITIONS {
+            lines.push(format!("  … and {} more states", states - state));
+            break;
+        }
+        let note = match machine.state_label(state) {
+            Some(Value::Boolean(true)) => Some("accepts".into()),
+            Some(label @ Value::Outputs(_)) => Some(format!("gives {}", outputs(label))),
+            _ => None,
+        };
+        lines.extend(note.map(|note| format!("  {:<10} {note}", format!("q{state}"))));
+        for (target, labels) in grouped(machine, state) {
+            let edge = format!("q{state} -> q{target}");
+            lines.extend(labels.iter().map(|label| format!("  {edge:<10} {label}")));
+        }
+    }
+    lines
 }
 
 fn lines<S: Notation>(swfa: &Swfa<S>) -> Vec<String> {

@@ -17,7 +17,7 @@ use crate::formats::json::{
     Combine, Evidence, Minimize, ModelJson, ModelPage, NewModel, StoredModel, check_name, parse,
     to_text,
 };
-use crate::formats::{Format, Invalid};
+use crate::formats::{Format, Hide, Invalid, excerpt};
 use crate::session::compute;
 
 /// Builds a model off the async workers, and stores it.
@@ -82,7 +82,7 @@ pub async fn delete_model(
 
 /// Store the equivalent model with the fewest states
 ///
-/// It needs rational or modular weights, and inherits the evidence.
+/// It inherits the evidence. A weighted automaton needs rational or modular weights.
 #[utoipa::path(post, path = "/v1/models/{id}/minimize", tag = "models", request_body = Minimize,
     responses((status = CREATED, description = "The minimal model", body = StoredModel)))]
 pub async fn minimize(
@@ -135,6 +135,22 @@ pub async fn combine(
 pub struct Export {
     /// Default: `json`.
     format: Option<Format>,
+    /// What `dot` or `svg` leaves out: `sink`, `self-loops`, or both with a comma between them.
+    hide: Option<String>,
+}
+
+impl Export {
+    fn hidden(&self) -> Result<Vec<Hide>, Invalid> {
+        let names =
+            self.hide.iter().flat_map(|list| list.split(',')).filter(|name| !name.is_empty());
+        let read = |name| {
+            parse(to_text(&name).as_bytes()).map_err(|_| {
+                Invalid::new(format!("{:?} is neither sink nor self-loops", excerpt(name)))
+                    .at("hide")
+            })
+        };
+        names.map(read).collect()
+    }
 }
 
 /// Write a model in another format
@@ -150,7 +166,7 @@ pub async fn export(
 ) -> Result<impl IntoResponse, Problem> {
     let (model, format) =
         (service.models.parsed(&id).await?.model, export.format.unwrap_or(Format::Json));
-    let text = compute(move || Ok(format.write(&model)?)).await?;
+    let text = compute(move || Ok(format.write_without(&model, &export.hidden()?)?)).await?;
     // A browser that opens a drawing may style it, and do nothing else.
     let policy = (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'");
     Ok(([(CONTENT_TYPE, format.media_type()), (X_CONTENT_TYPE_OPTIONS, "nosniff"), policy], text))

@@ -146,6 +146,8 @@ pub async fn get_table(
 }
 
 /// Read the guard learner's state
+///
+/// Only a session of the kind `swfa` has one.
 #[utoipa::path(get, path = "/v1/sessions/{id}/guards", tag = "inspection",
     responses((status = OK, description = "Sample symbols, degree and borders", body = GuardsView)))]
 pub async fn get_guards(

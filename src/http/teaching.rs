@@ -7,7 +7,7 @@ use axum::extract::{Path, State};
 use super::Service;
 use super::problem::Problem;
 use crate::formats::json::{
-    Equivalence, EquivalenceQuery, Values, WeightJson, WordJson, Words, Written, parse,
+    Equivalence, EquivalenceQuery, ValueJson, Values, WordJson, Words, Written, parse, read_model,
 };
 use crate::formats::{Invalid, Located};
 use crate::session::compute;
@@ -26,14 +26,14 @@ pub async fn evaluate(
     let values = compute(move || {
         let words = WordJson::read_all("words", &parse::<Words>(&body)?.words, model.alphabet())?;
         let values = model.values(&words).map_err(Invalid::new).at("words")?;
-        Ok(Written::new(&Values { values: values.iter().map(WeightJson::new).collect() }))
+        Ok(Written::new(&Values { values: values.iter().map(ValueJson::new).collect() }))
     });
     Ok(Json(values.await?))
 }
 
 /// Compare with a hypothesis
 ///
-/// Answers an equivalence query. It needs rational or modular weights.
+/// Answers an equivalence query. A weighted automaton needs rational or modular weights.
 #[utoipa::path(post, path = "/v1/models/{id}/equivalence", tag = "teaching", request_body = EquivalenceQuery,
     responses((status = OK, description = "The verdict", body = Equivalence)))]
 pub async fn equivalence(
@@ -43,7 +43,8 @@ pub async fn equivalence(
 ) -> Result<Json<Equivalence>, Problem> {
     let model = service.models.parsed(&id).await?.model;
     let verdict = compute(move || {
-        let hypothesis = parse::<EquivalenceQuery>(&body)?.hypothesis.read().at("hypothesis")?;
+        let hypothesis = parse::<EquivalenceQuery>(&body)?.hypothesis;
+        let hypothesis = read_model(hypothesis.text().as_bytes()).at("hypothesis")?;
         let word = model.difference(&hypothesis).map_err(Invalid::new)?;
         let counterexample = word.map(|word| WordJson::new(model.alphabet(), &word));
         Ok(Equivalence { equivalent: counterexample.is_none(), counterexample })

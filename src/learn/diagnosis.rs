@@ -3,7 +3,8 @@
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use super::{Halt, Limit, Limits, MAX_DEGREE, MAX_PIECES, Stop};
+use super::machine::MAX_DEPTH;
+use super::{Halt, Limit, Limits, MAX_DEGREE, MAX_PIECES, Settings, Stop};
 use crate::algebra::{PrimeField, Rational};
 
 /// The fewest answers from which their range says anything.
@@ -16,22 +17,37 @@ pub fn explain<'a>(
     modular: bool,
     answers: impl Iterator<Item = &'a Rational> + Clone,
 ) -> Halt {
-    let detail = match &stop {
-        Stop::Limit(limit) => {
-            let (event, cause, advice) = describe(*limit, limits);
-            let was_cut_short =
-                *limit == Limit::Queries && limits.max_queries < Limits::default().max_queries;
-            let guess =
-                floats(answers.clone()).or_else(|| bounded(answers).filter(|_| !was_cut_short));
-            let guess = guess.filter(|_| !modular);
-            match guess {
-                Some(guess) => format!("{event}. Likely cause: {guess}. Otherwise, {advice}."),
-                None => format!(
-                    "{event}. Likely cause: {cause}, or the black box is no weighted automaton \
-                     (a hash, a checksum, or answers that vary). To go on, {advice}."
-                ),
-            }
+    halt(stop, |limit| {
+        let (event, cause, advice) = describe(limit, limits);
+        let was_cut_short =
+            limit == Limit::Queries && limits.max_queries < Limits::SWFA.max_queries;
+        let guess = floats(answers.clone()).or_else(|| bounded(answers).filter(|_| !was_cut_short));
+        match guess.filter(|_| !modular) {
+            Some(guess) => format!("{event}. Likely cause: {guess}. Otherwise, {advice}."),
+            None => format!(
+                "{event}. Likely cause: {cause}, or the black box is no weighted automaton \
+                 (a hash, a checksum, or answers that vary). To go on, {advice}."
+            ),
         }
+    })
+}
+
+pub fn explain_machine(stop: Stop, settings: &Settings) -> Halt {
+    halt(stop, |limit| {
+        let (event, cause, advice) = describe(limit, settings.limits);
+        let other = match limit {
+            Limit::CompleteSuite(_) => "",
+            _ => {
+                ", or the black box has no end of states (a counter, or outputs that hold times or ids)"
+            }
+        };
+        format!("{event}. Likely cause: {cause}{other}. To go on, {advice}.")
+    })
+}
+
+fn halt(stop: Stop, explain_limit: impl FnOnce(Limit) -> String) -> Halt {
+    let detail = match &stop {
+        Stop::Limit(limit) => explain_limit(*limit),
         Stop::Contradiction(detail) | Stop::TeacherFailed(detail) => detail.clone(),
         Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
         Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
@@ -65,7 +81,27 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
         Limit::ModelSize => (
             "The model is too large to write down".into(),
             "the automaton is very large and dense",
-            "use a narrower alphabet, or modular weights",
+            "use a narrower alphabet or, for a weighted automaton, modular weights",
+        ),
+        Limit::Depth => (
+            format!("A state lies more than {MAX_DEPTH} inputs from the initial one"),
+            "the machine is one long chain",
+            "set max_states, which lifts this limit",
+        ),
+        Limit::StateBound => (
+            "The answers need more states than state_bound".into(),
+            "the bound is wrong",
+            "raise state_bound",
+        ),
+        Limit::CompleteSuite(states) => (
+            format!(
+                "A hypothesis of {states} states has passed its other tests, but the complete suite \
+                 needs more than {} queries",
+                limits.max_queries
+            ),
+            "state_bound is far above that, and each further state multiplies the suite by the \
+             number of inputs",
+            "lower state_bound, or raise max_queries",
         ),
     }
 }

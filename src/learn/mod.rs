@@ -23,18 +23,21 @@
 
 mod diagnosis;
 mod guards;
+mod machine;
 mod oracle;
 mod outcome;
 mod settings;
 mod swfa;
 mod teacher;
 mod testing;
+mod trial;
 
 pub use guards::{
     BuiltIn, Cell, Entry, GuardLearner, GuardReport, MAX_DEGREE, MAX_PIECES, Parameters, Slices,
     Step,
 };
+pub use machine::learn_machine;
 pub use outcome::{Halt, Limit, Outcome, Stop, Tally};
 pub use settings::{Algorithm, Effort, Limits, Settings};
-pub use swfa::{TableReport, learn_swfa};
-pub use teacher::{BlackBox, Event, Teacher, Verdict, block_on};
+pub use swfa::learn_swfa;
+pub use teacher::{BlackBox, Event, TableReport, Teacher, Verdict, block_on};

@@ -23,6 +23,12 @@ pub enum Limit {
     Degree,
     Pieces,
     ModelSize,
+    /// A machine's states lie too far from its initial one.
+    Depth,
+    /// The black box has more states than its bound.
+    StateBound,
+    /// The complete suite for a hypothesis of this many states is past the query limit.
+    CompleteSuite(usize),
 }
 
 /// A stop, with an explanation for the user.
@@ -40,6 +46,14 @@ pub struct Tally {
     pub longest: usize,
 }
 
+impl Tally {
+    pub(super) fn count(&mut self, length: usize) {
+        self.words += 1;
+        self.symbols += length;
+        self.longest = self.longest.max(length);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Outcome<M> {
     /// The accepted model or, after a halt, the best one so far.
@@ -51,4 +65,11 @@ pub struct Outcome<M> {
     pub facts: usize,
     /// How many of those it gets wrong. Only a halted run leaves any.
     pub disagreements: usize,
+}
+
+impl<M> Outcome<M> {
+    pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Outcome<N> {
+        let Self { model, halt, tests, facts, disagreements } = self;
+        Outcome { model: model.map(convert), halt, tests, facts, disagreements }
+    }
 }

@@ -13,18 +13,20 @@ pub enum Effort {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
-    /// One guard learner for the whole matrix, and a table that grows without the teacher.
+    /// The one that asks least.
     #[default]
     Default,
-    /// Algorithms 2 to 5 of Suzuki's thesis, as written.
+    /// Algorithms 2 to 5 of Suzuki's thesis, as written. For weighted automata.
     Thesis,
+    /// Angluin's L*, with all suffixes of a counterexample as new columns. For machines.
+    LStar,
 }
 
 impl Algorithm {
     /// Whether known facts and a few probes are tried before the teacher is, and whether
     /// counterexamples are shrunk.
     pub(super) fn takes_shortcuts(self) -> bool {
-        self == Self::Default
+        self != Self::Thesis
     }
 }
 
@@ -35,10 +37,11 @@ pub struct Limits {
     pub max_queries: usize,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self { max_states: 128, max_queries: 100_000 }
-    }
+impl Limits {
+    /// The default for weighted automata.
+    pub const SWFA: Self = Self { max_states: 128, max_queries: 100_000 };
+    /// The default for machines.
+    pub const MACHINE: Self = Self { max_states: 4096, max_queries: 2_000_000 };
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +50,9 @@ pub struct Settings {
     pub algorithm: Algorithm,
     /// How hard to test hypotheses. `None` leaves that to the teacher's verdicts.
     pub effort: Option<Effort>,
+    /// The most states that a machine's black box can have. If given, a hypothesis is accepted
+    /// only by a test suite that is complete for that many.
+    pub state_bound: Option<usize>,
     pub limits: Limits,
     pub seed: u64,
     /// Words that are asked first, and that tests are derived from.
@@ -56,16 +62,22 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// For a black box, with the default effort and limits.
+    /// For a black box, with the default effort and the limits of a weighted automaton.
     pub fn new(alphabet: Alphabet) -> Self {
         Self {
             alphabet,
             algorithm: Algorithm::default(),
             effort: Some(Effort::default()),
-            limits: Limits::default(),
+            state_bound: None,
+            limits: Limits::SWFA,
             seed: 0,
             examples: Vec::new(),
             given_facts: 0,
         }
+    }
+
+    /// The same, with the limits of a machine.
+    pub fn for_machine(alphabet: Alphabet) -> Self {
+        Self { limits: Limits::MACHINE, ..Self::new(alphabet) }
     }
 }

@@ -3,8 +3,10 @@
 use std::marker::PhantomData;
 use std::task::{Context, Poll, Waker};
 
-use super::{Stop, TableReport};
-use crate::automata::Word;
+use std::sync::Arc;
+
+use super::{GuardReport, Stop};
+use crate::automata::{Value, Word};
 
 /// The answer to an equivalence query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +15,17 @@ pub enum Verdict {
     Counterexample(Word),
     /// No verdict yet, but there are new facts to recall.
     Reconsider,
+}
+
+/// What inspection shows of a learner.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TableReport {
+    /// One for each state.
+    pub prefixes: Vec<Word>,
+    pub suffixes: Vec<Word>,
+    /// The cells of L*. In a weighted automaton's table each cell is an answer.
+    pub rows: Vec<Arc<[Value]>>,
+    pub guards: GuardReport,
 }
 
 /// What a learner tells its teacher in passing.

@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::error::stored;
+use super::final_table::write_table;
 use super::live::{Need, Session};
 use super::models::model_row;
-use super::{Result, ServiceError, compute};
-use crate::automata::{Alphabet, Model};
-use crate::formats::Invalid;
+use super::{Result, compute};
+use crate::automata::Model;
 use crate::formats::json::{
-    Evidence, Progress, Reply, Status, StopReason, TeacherJson, Verification, WordJson, to_text,
-    write_model,
+    Evidence, Progress, Reply, Status, StopReason, TeacherJson, Verification, to_text, write_model,
 };
-use crate::learn::{GuardReport, Outcome, Stop, TableReport};
+use crate::learn::{Outcome, Stop};
 use crate::store::SessionEnd;
 
 /// How a session ended, as it is stored.
@@ -95,15 +93,27 @@ impl Session {
                 StopReason::TeacherConfirmed,
                 format!("Confirmed by the teacher. It agrees with all {facts} answers."),
             ),
+            None if let Some(bound) = self.spec.state_bound => (
+                Verification::Complete,
+                StopReason::TestsPassed,
+                format!(
+                    "Right if the black box has at most {bound} states: it passed a test suite that is complete for that many. It agrees with all {facts} answers."
+                ),
+            ),
             None => {
-                let is_zero = outcome.model.as_ref().is_some_and(|model| model.states() == 0);
-                let advice =
-                    " Every answer was 0: if some word has another value, give it as an example.";
+                let advice = match &outcome.model {
+                    Some(Model::Machine(machine)) if machine.states() == 1 => {
+                        " No answer showed any memory: if some word does, give it as an example."
+                    }
+                    Some(model) if model.states() == 0 => {
+                        " Every answer was 0: if some word has another value, give it as an example."
+                    }
+                    _ => "",
+                };
+
                 let summary = format!(
-                    "Tested, not proven. It agrees with all {facts} answers, among them {} tests of up to {} symbols.{}",
-                    tests.words,
-                    tests.longest,
-                    if is_zero { advice } else { "" }
+                    "Tested, not proven. It agrees with all {facts} answers, among them {} tests of up to {} symbols.{advice}",
+                    tests.words, tests.longest
                 );
                 (Verification::Tested, StopReason::TestsPassed, summary)
             }
@@ -127,6 +137,7 @@ impl Session {
             summary,
             session_id: Some(self.id.clone()),
             effort: is_tested.then_some(self.spec.effort),
+            state_bound: self.spec.state_bound.filter(|_| verification == Verification::Complete),
             tests: tests.words,
             test_symbols: tests.symbols,
             longest_test: tests.longest,
@@ -137,39 +148,4 @@ impl Session {
             disagreements,
         }
     }
-}
-
-/// The last table is kept for inspection only. No learner resumes from it.
-#[derive(Serialize, Deserialize)]
-struct TableJson {
-    prefixes: Vec<WordJson>,
-    suffixes: Vec<WordJson>,
-    samples: WordJson,
-    degree: Option<usize>,
-    borders: Vec<i64>,
-}
-
-fn write_table(
-    alphabet: &Alphabet,
-    TableReport { prefixes, suffixes, guards }: &TableReport,
-) -> String {
-    to_text(&TableJson {
-        prefixes: WordJson::all(alphabet, prefixes),
-        suffixes: WordJson::all(alphabet, suffixes),
-        samples: WordJson::new(alphabet, &guards.samples),
-        degree: guards.degree,
-        borders: guards.borders.clone(),
-    })
-}
-
-pub fn read_table(alphabet: &Alphabet, json: &str) -> Result<TableReport> {
-    let TableJson { prefixes, suffixes, samples, degree, borders } = stored(json)?;
-    let table = || {
-        Ok::<_, Invalid>(TableReport {
-            prefixes: WordJson::read_all("prefixes", &prefixes, alphabet)?,
-            suffixes: WordJson::read_all("suffixes", &suffixes, alphabet)?,
-            guards: GuardReport { samples: samples.read(alphabet)?.to_vec(), degree, borders },
-        })
-    };
-    table().map_err(ServiceError::unreadable)
 }

@@ -8,10 +8,10 @@ use super::leases::{Lease, SocketId, Worker};
 use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session, State};
 use super::{Result, ServiceError, compute, compute_if_large};
-use crate::automata::{Value, Word};
+use crate::automata::Word;
 use crate::formats::excerpt;
 use crate::formats::json::{
-    Exchange, ExchangeJson, Judgement, Reply, TeacherJson, WordJson, parse,
+    Exchange, ExchangeJson, Judgement, Reply, TeacherJson, WordJson, parse, plain,
 };
 
 impl Session {
@@ -71,9 +71,12 @@ impl Session {
         if let (Some(shown), Some(value)) = (judged, known) {
             let words = [word.clone()];
             let predicted = compute(move || Ok(shown.model.values(&words))).await?;
-            if predicted.is_ok_and(|values| values[0] == Value::Exact(value.clone())) {
+            if predicted.is_ok_and(|values| values[0] == value) {
                 let word = excerpt(WordJson::new(&self.spec.alphabet, &word));
-                return Err(ServiceError::FalseCounterexample { word, value: excerpt(value) });
+                return Err(ServiceError::FalseCounterexample {
+                    word,
+                    value: excerpt(plain(&value)),
+                });
             }
         }
         entry.offered.extend((!is_repeat).then_some(word));

@@ -5,9 +5,10 @@ use super::error::stored;
 use super::live::{Need, Session, content_id};
 use super::{Result, ServiceError, Sessions, compute, next_cursor, timestamp};
 use crate::automata::Word;
+use crate::formats::Invalid;
 use crate::formats::json::{
     AnswerJson, AnswerPage, GuardsView, HypothesisView, ModelSummary, Phase, Progress, SessionPage,
-    SessionView, SpecJson, Status, TableView, TeacherJson, WeightJson, WordJson, Written,
+    SessionView, SpecJson, Status, TableView, TeacherJson, ValueJson, WordJson, Written,
 };
 use crate::store::{Page, SessionFilter, SessionRow};
 
@@ -131,18 +132,20 @@ impl Sessions {
         let session = self.hold_caught_up(id).await?;
         compute(move || {
             let table = session.check(|state| state.table.clone())?;
-            let row = |prefix: &Word| {
-                let answers = &session.lock().ledger.answers;
-                table
-                    .suffixes
-                    .iter()
-                    .map(|suffix| WeightJson::exact(&answers[&Word::join(prefix, suffix)]))
-                    .collect()
+            let row = |(place, prefix): (usize, &Word)| match table.rows.get(place) {
+                Some(row) => row.iter().map(ValueJson::new).collect(),
+                None => {
+                    let answers = &session.lock().ledger.answers;
+                    let cell =
+                        |suffix: &Word| ValueJson::new(&answers[&Word::join(prefix, suffix)]);
+                    table.suffixes.iter().map(cell).collect()
+                }
             };
+
             Ok(TableView {
                 prefixes: WordJson::all(&session.spec.alphabet, &table.prefixes),
                 suffixes: WordJson::all(&session.spec.alphabet, &table.suffixes),
-                hankel: table.prefixes.iter().map(row).collect(),
+                hankel: table.prefixes.iter().enumerate().map(row).collect(),
             })
         })
         .await
@@ -150,9 +153,14 @@ impl Sessions {
 
     pub async fn guards(&self, id: &str) -> Result<GuardsView> {
         let session = self.hold_caught_up(id).await?;
+        let Some(guards) = session.spec.guards else {
+            let cause =
+                format!("session {id} learns a {}, which has no guards", session.spec.model_type);
+            return Err(Invalid::new(cause).into());
+        };
         let report = session.check(|state| state.table.guards.clone())?;
         Ok(GuardsView {
-            guards: session.spec.guards.into(),
+            guards: guards.into(),
             samples: WordJson::new(&session.spec.alphabet, &report.samples),
             degree: report.degree,
             borders: report.borders,

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::error::stored;
 use super::{Result, ServiceError};
-use crate::algebra::Rational;
-use crate::automata::Word;
+use crate::automata::{Value, Word};
 use crate::formats::excerpt;
 use crate::formats::json::{
-    AnswerJson, Example, ExampleJson, Progress, Spec, WeightJson, WordJson, to_text,
+    AnswerJson, Example, ExampleJson, Progress, Spec, ValueJson, WordJson, plain, to_text,
 };
 use crate::store::FactsRow;
 
@@ -18,7 +17,7 @@ use crate::store::FactsRow;
 #[derive(Debug, Default)]
 pub struct Ledger {
     /// The examples that have a value, then the answers in order of arrival.
-    pub answers: IndexMap<Word, Rational, RandomState>,
+    pub answers: IndexMap<Word, Value, RandomState>,
     /// How many of the answers are examples.
     pub given: usize,
     pub example_words: Vec<Word>,
@@ -50,7 +49,7 @@ impl Mark {
 #[derive(Debug, Default)]
 pub struct Entry {
     pub examples: Vec<Example>,
-    pub answers: Vec<(Word, Rational)>,
+    pub answers: Vec<(Word, Value)>,
     pub offered: Vec<Word>,
     pub accepted: Vec<String>,
 }
@@ -103,7 +102,7 @@ impl Ledger {
     fn add_answers(
         &mut self,
         spec: &Spec,
-        answers: impl IntoIterator<Item = (Word, Rational)>,
+        answers: impl IntoIterator<Item = (Word, Value)>,
     ) -> Result<()> {
         let before = self.answers.len();
         for (word, value) in answers {
@@ -112,7 +111,7 @@ impl Ledger {
                 indexmap::map::Entry::Occupied(known) if *known.get() == value => {}
                 indexmap::map::Entry::Occupied(known) => {
                     let word = excerpt(WordJson::new(&spec.alphabet, known.key()));
-                    let (stored, refused) = (excerpt(known.get()), excerpt(value));
+                    let (stored, refused) = (excerpt(plain(known.get())), excerpt(plain(&value)));
                     self.answers.truncate(before);
                     return Err(ServiceError::Contradiction { word, stored, refused });
                 }
@@ -129,7 +128,7 @@ impl Ledger {
         }
     }
 
-    pub fn answers_from(&self, first: usize) -> impl Iterator<Item = (Word, Rational)> {
+    pub fn answers_from(&self, first: usize) -> impl Iterator<Item = (Word, Value)> {
         let answers = self.answers.get_range(first..).unwrap_or_default();
         answers.iter().map(|(word, value)| (word.clone(), value.clone()))
     }
@@ -156,10 +155,15 @@ impl Ledger {
 impl Entry {
     /// Roughly how long its text is.
     pub fn bytes(&self) -> usize {
-        let limbs = |value: &Rational| {
-            value.numerator().as_sign_words().1.len() + value.denominator().as_sign_words().1.len()
+        let size = |value: &Value| match value {
+            Value::Exact(number) => {
+                let limbs = |part: &dashu_int::IBig| part.as_sign_words().1.len();
+                20 * (limbs(number.numerator()) + limbs(number.denominator()))
+            }
+            _ => value.outputs().iter().map(|output| 3 + output.len()).sum(),
         };
-        let answers = self.answers.iter().map(|(word, value)| 4 * word.len() + 20 * limbs(value));
+        let answers = self.answers.iter().map(|(word, value)| 4 * word.len() + size(value));
+
         answers.chain(self.offered.iter().map(|word| 4 * word.len())).sum()
     }
 
@@ -167,7 +171,7 @@ impl Entry {
         let word = |word: &Word| WordJson::new(&spec.alphabet, word);
         let example = |(w, value): &Example| ExampleJson {
             word: word(w),
-            value: value.as_ref().map(WeightJson::exact),
+            value: value.as_ref().map(ValueJson::new),
         };
         to_text(&EntryJson {
             examples: self.examples.iter().map(example).collect(),

@@ -6,6 +6,7 @@
 mod ending;
 mod error;
 mod exchange;
+mod final_table;
 mod inspect;
 mod leases;
 mod ledger;

@@ -8,7 +8,7 @@ use super::{Result, ServiceError, compute, new_id, next_cursor, now_milliseconds
 use crate::automata::Model;
 use crate::formats::Invalid;
 use crate::formats::json::{
-    Evidence, Kind, ModelPage, ModelSummary, StoredModel, Written, read_model, to_text, write_model,
+    Evidence, ModelPage, ModelSummary, StoredModel, Written, read_model, to_text, write_model,
 };
 use crate::store::{ModelRow, Page, Store};
 
@@ -42,7 +42,7 @@ pub(super) fn model_row(
         id: id.clone(),
         name,
         created_at,
-        kind: Kind::Swfa,
+        kind: model.model_type().into(),
         states: model.states(),
         evidence,
     };

@@ -9,8 +9,9 @@ use std::time::Duration;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::ending::{Ending, read_table, status_name};
+use super::ending::{Ending, status_name};
 use super::error::stored;
+use super::final_table::read_table;
 use super::leases::Socket;
 use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session};
@@ -226,7 +227,7 @@ impl Sessions {
             if let (Some(ending), Some(table)) = (row.ending, table) {
                 let mut state = session.lock();
                 state.need = Need::Nothing(stored::<Ending>(&ending)?);
-                state.table = read_table(&session.spec.alphabet, &table)?;
+                state.table = read_table(&session.spec, &table)?;
             }
             Ok(Arc::new(session))
         })

@@ -8,8 +8,8 @@ use super::live::Session;
 use super::teacher::Clients;
 use super::{Result, compute};
 use crate::algebra::{ExactField, Rationals};
-use crate::automata::{Model, Swfa, Weights};
-use crate::learn::{BuiltIn, Outcome, Settings, Stop, learn_swfa};
+use crate::automata::{Model, ModelType, Swfa, Weights};
+use crate::learn::{BuiltIn, Outcome, Settings, Stop, learn_machine, learn_swfa};
 
 type Learning = Pin<Box<dyn Future<Output = Outcome<Model>> + Send>>;
 
@@ -54,35 +54,44 @@ impl Session {
     }
 
     fn learning(self: &Arc<Self>) -> Learning {
-        match self.spec.weights {
-            Weights::Rational => Box::pin(learn_over(Rationals, Arc::clone(self))),
-            Weights::Modular(field) => Box::pin(learn_over(field, Arc::clone(self))),
-            _ => unreachable!("a spec has exact weights"),
+        let (session, settings) = (Arc::clone(self), self.settings());
+        match self.spec.model_type {
+            ModelType::Swfa(Weights::Rational) => {
+                Box::pin(learn_over(Rationals, settings, session))
+            }
+            ModelType::Swfa(Weights::Modular(field)) => {
+                Box::pin(learn_over(field, settings, session))
+            }
+            ModelType::Swfa(_) => unreachable!("a spec has exact weights"),
+            ModelType::Machine(kind) => Box::pin(async move {
+                learn_machine(kind, &settings, &mut Clients::new(session)).await.map(Model::from)
+            }),
+        }
+    }
+
+    fn settings(&self) -> Settings {
+        let (spec, ledger) = (&self.spec, &self.lock().ledger);
+        Settings {
+            alphabet: spec.alphabet.clone(),
+            algorithm: spec.algorithm.into(),
+            effort: spec.testing(),
+            state_bound: spec.state_bound,
+            limits: spec.limits,
+            seed: spec.seed,
+            examples: ledger.example_words.clone(),
+            given_facts: ledger.given,
         }
     }
 }
 
-async fn learn_over<K: ExactField>(field: K, session: Arc<Session>) -> Outcome<Model>
+async fn learn_over<K: ExactField>(
+    field: K,
+    settings: Settings,
+    session: Arc<Session>,
+) -> Outcome<Model>
 where
     Swfa<K>: Into<Model>,
 {
-    let spec = &session.spec;
-    let (examples, given_facts) = {
-        let ledger = &session.lock().ledger;
-        (ledger.example_words.clone(), ledger.given)
-    };
-    let (alphabet, limits, seed) = (spec.alphabet.clone(), spec.limits, spec.seed);
-    let settings = Settings {
-        alphabet,
-        algorithm: spec.algorithm.into(),
-        effort: spec.testing(),
-        limits,
-        seed,
-        examples,
-        given_facts,
-    };
-    let guards = BuiltIn::new(spec.guards, &settings);
-    let Outcome { model, halt, tests, facts, disagreements } =
-        learn_swfa(field, guards, &settings, &mut Clients::new(Arc::clone(&session))).await;
-    Outcome { model: model.map(Into::into), halt, tests, facts, disagreements }
+    let guards = BuiltIn::new(session.spec.guards.expect("a weighted spec has guards"), &settings);
+    learn_swfa(field, guards, &settings, &mut Clients::new(session)).await.map(Into::into)
 }

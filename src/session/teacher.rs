@@ -11,21 +11,20 @@ use std::task::Poll;
 
 use super::leases::Batch;
 use super::live::{Need, Session, Shown, State};
-use crate::algebra::Rational;
-use crate::automata::{Model, Word};
+use crate::automata::{Model, Value, Word};
 use crate::formats::excerpt;
 use crate::formats::json::WordJson;
 use crate::learn::{Event, Stop, Teacher, Verdict};
 
-pub struct Clients<M> {
+pub struct Clients<V, M> {
     session: Arc<Session>,
     /// How many of the ledger's answers and offered words the learner has been given.
     recalled: usize,
     offers: usize,
-    model: PhantomData<fn(&M)>,
+    model: PhantomData<fn(&M) -> V>,
 }
 
-impl<M: Clone + Into<Model>> Clients<M> {
+impl<V, M: Clone + Into<Model>> Clients<V, M> {
     pub fn new(session: Arc<Session>) -> Self {
         Self { session, recalled: 0, offers: 0, model: PhantomData }
     }
@@ -85,18 +84,26 @@ impl Session {
     }
 }
 
-impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
-    type Value = Rational;
+fn typed<V: TryFrom<Value>>(value: Value) -> V {
+    value.try_into().ok().expect("the ledger holds values of the session's kind")
+}
+
+impl<V, M> Teacher for Clients<V, M>
+where
+    V: Clone + Send + Sync + TryFrom<Value>,
+    M: Clone + Into<Model> + Sync,
+{
+    type Value = V;
     type Model = M;
 
-    async fn answer(&mut self, words: &[Word]) -> Result<Vec<Rational>, Stop> {
+    async fn answer(&mut self, words: &[Word]) -> Result<Vec<V>, Stop> {
         if let Some(tutor) = self.session.tutor.get() {
             tutor.answer(&self.session, words)?;
         }
         let values = |state: &State| {
             let answers = &state.ledger.answers;
-            let values: Option<Vec<Rational>> =
-                words.iter().map(|word| answers.get(word).cloned()).collect();
+            let values: Option<Vec<V>> =
+                words.iter().map(|word| answers.get(word).cloned().map(typed)).collect();
             let missing = words.iter().filter(|&word| !answers.contains_key(word));
             values.ok_or_else(|| Need::Answers(Batch::new(missing.cloned().collect())))
         };
@@ -134,8 +141,10 @@ impl<M: Clone + Into<Model> + Sync> Teacher for Clients<M> {
         self.session.supplied(verdict).await
     }
 
-    fn recall(&mut self) -> Vec<(Word, Rational)> {
-        let facts: Vec<_> = self.session.lock().ledger.answers_from(self.recalled).collect();
+    fn recall(&mut self) -> Vec<(Word, V)> {
+        let ledger = &self.session.lock().ledger;
+        let facts: Vec<_> =
+            ledger.answers_from(self.recalled).map(|(word, value)| (word, typed(value))).collect();
         self.recalled += facts.len();
         facts
     }

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use super::ledger::Entry;
 use super::live::{Session, Shown};
-use crate::algebra::Rational;
-use crate::automata::{Model, Value, Word};
+use crate::automata::{Model, Word};
 use crate::learn::{Stop, Verdict};
 
 /// How many words are evaluated between two looks at whether the session is cancelled.
@@ -26,13 +25,8 @@ impl Tutor {
         let model = self.0.as_ref().map_err(failed)?;
         for chunk in words.chunks(CHUNK) {
             session.proceed()?;
-            let exact = |value| -> Rational {
-                let Value::Exact(number) = value else {
-                    unreachable!("a session's weights are exact")
-                };
-                number
-            };
-            let values = model.values(chunk).map_err(failed)?.into_iter().map(exact);
+            let values = model.values(chunk).map_err(failed)?;
+
             let entry =
                 Entry { answers: chunk.iter().cloned().zip(values).collect(), ..Entry::default() };
             session.take_in(entry, None).map_err(failed)?;

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test crate uses a part")]
 
+pub mod machines;
+
 use rand::RngExt;
 use swfa::algebra::{Field, PrimeField, Random, Rational, Rationals, Semiring, random_stream};
 use swfa::automata::{

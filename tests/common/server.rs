@@ -214,8 +214,12 @@ pub struct Socket(pub WebSocket<TcpStream>);
 
 impl Socket {
     pub fn exchange(&mut self, message: impl ToString) -> Value {
-        self.0.send(Message::text(message.to_string())).unwrap();
-        self.receive()
+        serde_json::from_str(&self.exchange_text(message.to_string())).unwrap()
+    }
+
+    pub fn exchange_text(&mut self, message: String) -> String {
+        self.0.send(Message::text(message)).unwrap();
+        self.0.read().unwrap().to_text().unwrap().to_owned()
     }
 
     pub fn receive(&mut self) -> Value {

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use swfa::algebra::{PrimeField, Rational, Rationals, Semiring};
 use swfa::automata::{
-    Alphabet, Guard, GuardClass, GuardFunction, LinearForm, Model, Span, Swfa, Symbol, Transition,
-    ValueTooLarge, Weights, Word,
+    Alphabet, Guard, GuardClass, GuardFunction, LinearForm, Model, OperationError, Span, Swfa,
+    Symbol, Transition, ValueTooLarge, Weights, Word,
 };
 use swfa::formats::expression::compile;
 
@@ -89,7 +89,10 @@ fn a_nested_value_that_explodes_is_refused() {
     )
     .unwrap();
     let inner: Word = std::iter::repeat_n(i64::MAX, 100_000).collect();
-    assert_eq!(model.values(&[Word::from_iter([inner])]), Err(ValueTooLarge));
+    assert_eq!(
+        model.values(&[Word::from_iter([inner])]),
+        Err(OperationError::ValueTooLarge(ValueTooLarge))
+    );
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn halt(
 
 #[test]
 fn a_checksum_halts_early_and_is_named() {
-    let (limit, detail, _, queries) = halt(SHORT, Limits::default(), checksum);
+    let (limit, detail, _, queries) = halt(SHORT, Limits::SWFA, checksum);
     assert_eq!(limit, Limit::Pieces);
     assert!(queries < 5000, "{queries} queries");
     assert!(detail.contains("checksum") && detail.contains("1009"), "{detail}");
@@ -56,28 +56,26 @@ fn floats_halt_early_and_are_named() {
         fraction(&word.iter().fold(0.0, |mean, &x| 0.9 * mean + 0.1 * x as f64).to_string())
     };
     let (_, detail, _, queries) =
-        halt(Alphabet::Integer { min: -500, max: 500 }, Limits::default(), average);
+        halt(Alphabet::Integer { min: -500, max: 500 }, Limits::SWFA, average);
     assert!(queries <= 10_000, "{queries} queries");
 
     assert!(detail.contains("floating-point"), "{detail}");
     let tenths =
         |word: &[i64]| fraction(&word.iter().map(|&x| x as f64 * 0.1).sum::<f64>().to_string());
-    assert!(
-        halt(Alphabet::Integer { min: -1000, max: 1000 }, Limits::default(), tenths).3 <= 10_000
-    );
+    assert!(halt(Alphabet::Integer { min: -1000, max: 1000 }, Limits::SWFA, tenths).3 <= 10_000);
 }
 
 #[test]
 fn a_periodic_guard_halts_at_the_limit_of_intervals() {
     let (limit, _, _, queries) =
-        halt(SHORT, Limits::default(), |word| word.iter().map(|x| x & 1).sum::<i64>().into());
+        halt(SHORT, Limits::SWFA, |word| word.iter().map(|x| x & 1).sum::<i64>().into());
     assert_eq!(limit, Limit::Pieces);
     assert!(queries < 20_000, "{queries} queries");
 }
 
 #[test]
 fn the_state_limit_leaves_a_model_of_that_size() {
-    let limits = Limits { max_states: 10, ..Limits::default() };
+    let limits = Limits { max_states: 10, ..Limits::SWFA };
     let (limit, detail, states, _) = halt(Alphabet::finite(["a", "b"]), limits, checksum);
     assert_eq!((limit, states), (Limit::States, 10));
     assert!(detail.contains("max_states"), "{detail}");
@@ -86,7 +84,7 @@ fn the_state_limit_leaves_a_model_of_that_size() {
 #[test]
 fn the_query_limit_is_never_passed() {
     for max_queries in [0, 1, 7, 50, 300] {
-        let limits = Limits { max_queries, ..Limits::default() };
+        let limits = Limits { max_queries, ..Limits::SWFA };
         let (limit, detail, states, _) =
             halt(SHORT, limits, |word| word.iter().sum::<i64>().into());
         assert_eq!(limit, Limit::Queries);
@@ -99,6 +97,6 @@ fn the_query_limit_is_never_passed() {
 fn a_hypothesis_too_large_to_hold_is_never_built() {
     let names = Alphabet::finite((0..20_000).map(|x| x.to_string()));
     // One of 128 states would have over 300 million weights.
-    let (limit, _, states, _) = halt(names, Limits::default(), checksum);
+    let (limit, _, states, _) = halt(names, Limits::SWFA, checksum);
     assert_eq!((limit, states), (Limit::States, 1));
 }

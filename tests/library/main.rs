@@ -5,11 +5,15 @@ mod att;
 mod black_boxes;
 #[path = "../common/mod.rs"]
 mod common;
+mod dot;
 mod evaluation;
 mod expressions;
 mod formats;
 mod halting;
 mod learning;
+mod machine_halts;
+mod machine_learning;
+mod machines;
 mod minimization;
 mod operations;
 

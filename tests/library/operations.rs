@@ -86,10 +86,10 @@ fn check<S: Notation>(
 
     // Every format that can be read gives the same series back.
     let expected: Vec<_> = words.iter().map(|word| S::value(a.value(word))).collect();
-    let model = Model::from(a);
+    let (weights, model) = (a.semiring.weights(), Model::from(a));
     let text = write(&model).unwrap();
     let compiled =
-        compile(&text, alphabet, model.weights()).unwrap_or_else(|error| panic!("{text}: {error}"));
+        compile(&text, alphabet, weights).unwrap_or_else(|error| panic!("{text}: {error}"));
     assert_eq!(compiled.values(&words).unwrap(), expected, "{text}");
     assert_eq!(
         read_model(write_model(&model).text().as_bytes()).unwrap().values(&words).unwrap(),
@@ -98,7 +98,7 @@ fn check<S: Notation>(
     if let Alphabet::Finite(_) = alphabet {
         let text = att::write(&model, false).unwrap();
         assert_eq!(
-            att::read(&text, Some(alphabet), model.weights()).unwrap().values(&words).unwrap(),
+            att::read(&text, Some(alphabet), weights).unwrap().values(&words).unwrap(),
             expected,
             "{text}"
         );

@@ -94,6 +94,7 @@ fn a_spec_is_shown_with_its_defaults() {
         "weights": {"type": "rational"},
         "guards": {"type": "piecewise"},
         "effort": "standard",
+        "state_bound": null,
         "limits": {"max_states": 128, "max_queries": 100_000},
         "seed": null,
     });

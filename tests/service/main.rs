@@ -9,11 +9,17 @@ mod common;
 mod durability;
 mod exchange;
 mod inspection;
+mod machine_commands;
+mod machine_models;
+mod machine_sessions;
 mod model_commands;
 mod models;
 mod refusals;
 #[path = "../common/server.rs"]
 mod server;
+mod shell;
+#[cfg(unix)]
+mod steps;
 mod theory;
 mod workers;
 

@@ -1,58 +1,7 @@
 //! The commands that work on models, and what other programs make of their exports.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-use tempfile::TempDir;
-
 use crate::server::{Server, swfa};
-
-struct Shell(TempDir);
-
-impl Shell {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    /// The exit status, and the output followed by the errors.
-    fn pipe(&self, mut command: Command, arguments: &[&str], input: &str) -> (i32, String) {
-        command
-            .current_dir(&self.0)
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        (
-            output.status.code().unwrap(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
-    }
-
-    fn run(&self, arguments: &[&str]) -> (i32, String) {
-        self.pipe(swfa(), arguments, "")
-    }
-
-    #[track_caller]
-    fn ok(&self, arguments: &[&str]) -> String {
-        let (status, text) = self.run(arguments);
-        assert_eq!(status, 0, "{text}");
-        text
-    }
-
-    #[track_caller]
-    fn tool(&self, program: &str, arguments: &[&str]) -> String {
-        let (status, text) = self.pipe(Command::new(program), arguments, "");
-        assert_eq!(status, 0, "{text}");
-        text
-    }
-
-    fn compile(&self, file: &str, expression: &str) {
-        self.ok(&["compile", expression, "--integers", "-9..9", "-o", file]);
-    }
-}
+use crate::shell::Shell;
 
 #[test]
 fn equiv_exits_like_diff() {

@@ -1,5 +1,6 @@
 //! `swfa learn`: teaches a session from a program.
 
+mod link;
 mod program;
 mod spec;
 mod worker;
@@ -19,7 +20,8 @@ use super::client::{Client, Location, escaped};
 use super::source::Stored;
 use crate::formats::json::{Phase, SessionPage, SessionView, Status, TeacherJson, read_model};
 use crate::formats::readable;
-use program::{OutOfStep, Program};
+use link::Link;
+use program::{OutOfStep, Program, Steps};
 use worker::Crew;
 
 const HALTED: u8 = 1;
@@ -28,6 +30,7 @@ const INTERRUPTED: u8 = 130;
 #[derive(clap::Args)]
 #[command(mut_group("alphabet", |group| group.required(true)), after_help = "\
 The program reads one JSON word per line, and prints that word's value on one line.
+With --reset it reads one input per line instead, and prints that step's output.
 Run the same command again to resume after Ctrl-C or a failure.
 
 Exit status: 0 learned, 1 halted without an accepted model, 2 trouble, 130 interrupted.")]
@@ -35,6 +38,9 @@ pub struct Learn {
     /// How many copies of the program answer at once
     #[arg(long, short, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
+    /// Talk to a system that listens here, and start no program. Repeat it for several copies
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["program", "teacher", "jobs"])]
+    connect: Vec<String>,
     /// How long one answer may take, such as 500ms or 2min
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
     timeout: Duration,
@@ -47,9 +53,11 @@ pub struct Learn {
     #[command(flatten)]
     target: spec::Target,
     #[command(flatten)]
+    steps: Steps,
+    #[command(flatten)]
     location: Location,
     /// The program and its arguments
-    #[arg(last = true, required_unless_present = "teacher", help_heading = "Arguments")]
+    #[arg(last = true, required_unless_present_any = ["teacher", "connect"], help_heading = "Arguments")]
     program: Vec<OsString>,
 }
 
@@ -77,9 +85,12 @@ impl Learn {
     async fn teach(&self, client: &Client) -> Result<ExitCode> {
         let interruption = interruption_or_hangup()?;
         let copies = if self.program.is_empty() { 0 } else { self.jobs.get() };
-        let programs: Vec<_> = (0..copies)
-            .map(|_| Program::start(&self.program, self.timeout))
-            .collect::<Result<_>>()?;
+        let mut links: Vec<_> =
+            (0..copies).map(|_| Link::start(&self.program)).collect::<Result<_>>()?;
+        for address in &self.connect {
+            links.push(Link::connect(address, self.timeout).await?);
+        }
+
         let session = self.session(client).await?;
         let (spec, _) = session.spec.read(0, None)?;
         ensure!(
@@ -88,12 +99,17 @@ impl Learn {
             session.id
         );
 
+        self.steps.check(&spec)?;
+        let programs: Vec<_> = links
+            .into_iter()
+            .map(|link| Program::new(link, &spec, &self.steps, self.timeout))
+            .collect();
+
         let path = format!("/v1/sessions/{}", session.id);
         let crew = Crew {
             client,
             path: &path,
-            weights: spec.weights,
-            timeout: self.timeout,
+            timeout: self.steps.word_timeout(self.timeout),
             stop: watch::Sender::new(false),
         };
 
@@ -144,7 +160,11 @@ impl Learn {
         if let Some(id) = &self.target.session {
             return client.get(&format!("/v1/sessions/{}", escaped(id))).await;
         }
-        let spec = self.target.spec(&self.program)?;
+        let dialogue = format!("{:?}", (&self.connect, &self.steps));
+        let spec = self.target.spec(client, &self.program, &dialogue).await?;
+        if spec.teacher_model.is_none() {
+            self.steps.check(&spec.read(0, None)?.0)?;
+        }
         let name = escaped(spec.name.as_deref().unwrap_or_default());
         let mut latest: SessionPage =
             client.get(&format!("/v1/sessions?limit=1&name={name}")).await?;

@@ -8,9 +8,8 @@ use serde::de::IgnoredAny;
 use tokio::sync::watch;
 
 use super::program::{OutOfStep, Program};
-use crate::automata::Weights;
 use crate::cli::client::Client;
-use crate::formats::json::{AnswerJson, ExchangeJson, WeightJson, WordJson};
+use crate::formats::json::{AnswerJson, ExchangeJson, ValueJson, WordJson};
 
 /// Answers are handed in at least this often, so that a crash of this process loses next to none.
 const HAND_IN_AFTER: Duration = Duration::from_millis(250);
@@ -21,7 +20,7 @@ const MAX_BATCH: usize = 1000;
 pub struct Crew<'a> {
     pub client: &'a Client,
     pub path: &'a str,
-    pub weights: Weights,
+    /// How long one word may be expected to take.
     pub timeout: Duration,
     /// Set on Ctrl-C, or when any worker fails.
     pub stop: watch::Sender<bool>,
@@ -43,7 +42,7 @@ impl Work {
 
 impl Crew<'_> {
     /// Runs until the session ends or the crew stops. Whatever was answered is handed in.
-    pub async fn work(&self, mut program: Program) -> Result<()> {
+    pub async fn work(&self, mut program: Program<'_>) -> Result<()> {
         let mut request = ExchangeJson {
             worker: Some(format!("swfa-learn-{:016x}", rand::random::<u64>())),
             limit: Some(1),
@@ -85,7 +84,7 @@ impl Crew<'_> {
     /// `request` always holds the answers that are not yet acknowledged.
     async fn exchange_until_the_end(
         &self,
-        program: &mut Program,
+        program: &mut Program<'_>,
         request: &mut ExchangeJson,
     ) -> Result<()> {
         let path = format!("{}/exchange", self.path);
@@ -97,7 +96,7 @@ impl Crew<'_> {
             }
             let started = Instant::now();
             for word in work.words {
-                let value = WeightJson::exact(&program.answer(&word, self.weights).await?);
+                let value = ValueJson::new(&program.answer(&word).await?);
                 request.answers.push(AnswerJson { word, value });
                 if started.elapsed() > HAND_IN_AFTER {
                     break;

@@ -1,6 +1,7 @@
 //! Drawings of a model, as DOT and as SVG. Guards are formulas, and parallel edges are merged.
 
 mod canvas;
+mod machine;
 
 use canvas::Canvas;
 use indexmap::IndexSet;
@@ -10,6 +11,9 @@ use layout::core::style::StyleAttr;
 use layout::std_shapes::render::get_shape_size;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
+
+pub use machine::{grouped, outputs};
+use serde::Deserialize;
 
 use super::expression::label;
 use super::{Invalid, Notation, excerpt};
@@ -25,11 +29,23 @@ const MAX_UNTANGLED_EDGES: usize = 80;
 /// A label's lines are about this long.
 const LINE_LENGTH: usize = 32;
 
+/// What a drawing can leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hide {
+    /// A machine's states that no input leaves, unless they accept
+    Sink,
+    /// Transitions from a state to itself
+    SelfLoops,
+}
+
 struct State {
     name: String,
+    /// Stands under the name.
+    note: String,
     /// `None` for a weight of zero, and empty for a weight of one.
     initial: Option<String>,
-    last: Option<String>,
+    is_final: bool,
 }
 
 struct Drawing {
@@ -38,7 +54,15 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn new<S: Notation>(swfa: &Swfa<S>) -> Result<Self, Invalid> {
+    fn new(model: &Model, hidden: &[Hide]) -> Result<Self, Invalid> {
+        let mut drawing = with_swfa!(model,
+            swfa => Self::of_swfa(swfa)?,
+            machine => Self::of_machine(machine, hidden.contains(&Hide::Sink)));
+        drawing.edges.retain(|(from, to, _)| from != to || !hidden.contains(&Hide::SelfLoops));
+        Ok(drawing)
+    }
+
+    fn of_swfa<S: Notation>(swfa: &Swfa<S>) -> Result<Self, Invalid> {
         let semiring = &swfa.semiring;
         let end = |weight: &S::Weight| match weight {
             _ if semiring.is_zero(weight) => None,
@@ -48,7 +72,8 @@ impl Drawing {
         let state = |q| State {
             name: format!("q{q}"),
             initial: end(&swfa.initial[q]),
-            last: end(&swfa.finals[q]),
+            note: end(&swfa.finals[q]).unwrap_or_default(),
+            is_final: !semiring.is_zero(&swfa.finals[q]),
         };
         let merged = swfa.merged_guards(&mut Budget::MODEL.clone()).map_err(Invalid::new)?;
         let edge =
@@ -61,9 +86,8 @@ impl Drawing {
 }
 
 impl State {
-    /// A final weight other than one stands under the name.
     fn label(&self) -> String {
-        format!("{}\n{}", self.name, self.last.as_deref().unwrap_or_default()).trim_end().into()
+        format!("{}\n{}", self.name, self.note).trim_end().into()
     }
 }
 
@@ -81,36 +105,34 @@ fn wrapped(text: &str) -> String {
     lines.join("\n")
 }
 
-pub fn dot(model: &Model) -> Result<String, Invalid> {
+pub fn dot(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
     // Graphviz reads backslash escapes and character entities in a label.
     let quote = |text: &str| {
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
     };
-    let drawing = with_swfa!(model, swfa => Drawing::new(swfa))?;
-    let mut lines = vec!["digraph swfa {".to_owned(), "  rankdir=LR;".to_owned()];
+    let drawing = Drawing::new(model, hidden)?;
+    let mut lines = vec!["digraph swfa {\n  kind=drawing;\n  rankdir=LR;".to_owned()];
     for state in &drawing.states {
-        let (name, shape) =
-            (&state.name, if state.last.is_some() { "doublecircle" } else { "circle" });
+        let (name, shape) = (&state.name, if state.is_final { "doublecircle" } else { "circle" });
         lines.push(format!("  {name} [shape={shape}, label=\"{}\"];", quote(&state.label())));
         if let Some(weight) = &state.initial {
             lines.push(format!("  start_{name} [shape=point];"));
             lines.push(format!("  start_{name} -> {name} [label=\"{}\"];", quote(weight)));
         }
     }
-    lines.extend(
-        drawing
-            .edges
-            .iter()
-            .map(|(from, to, label)| format!("  q{from} -> q{to} [label=\"{}\"];", quote(label))),
-    );
+    for (from, to, label) in &drawing.edges {
+        let [from, to] = [from, to].map(|&state| &drawing.states[state].name);
+        lines.push(format!("  {from} -> {to} [label=\"{}\"];", quote(label)));
+    }
+
     Ok(lines.join("\n") + "\n}\n")
 }
 
-pub fn svg(model: &Model) -> Result<String, Invalid> {
-    let Drawing { states, mut edges } = with_swfa!(model, swfa => Drawing::new(swfa))?;
+pub fn svg(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
+    let Drawing { states, mut edges } = Drawing::new(model, hidden)?;
     if states.len() > MAX_SVG_STATES || edges.len() > MAX_SVG_EDGES {
         return Err(Invalid::new(format!(
-            "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); export DOT instead",
+            "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); hide the sink and self-loops, or export DOT instead",
             states.len(),
             edges.len()
         )));
@@ -122,7 +144,7 @@ pub fn svg(model: &Model) -> Result<String, Invalid> {
     let mut nodes = Vec::new();
     for state in &states {
         let shape =
-            if state.last.is_some() { ShapeKind::new_double_circle } else { ShapeKind::new_circle };
+            if state.is_final { ShapeKind::new_double_circle } else { ShapeKind::new_circle };
         let node = graph.add_node(element(shape(&state.label())));
         if let Some(weight) = &state.initial {
             let dot = Element::create(

@@ -19,7 +19,7 @@ mod series;
 pub(super) use formula::label;
 
 use super::{Invalid, Notation};
-use crate::automata::{Alphabet, Budget, Model, Weights, with_semiring, with_swfa};
+use crate::automata::{Alphabet, Budget, Model, OperationError, Weights, with_semiring, with_swfa};
 
 /// The most bytes in an expression, read or written.
 pub const MAX_BYTES: usize = 1 << 20;
@@ -48,8 +48,9 @@ pub fn compile(text: &str, alphabet: &Alphabet, weights: Weights) -> Result<Mode
 /// The length of an expression can grow fourfold with each state, so dense models of more than
 /// about six states are refused.
 pub fn write(model: &Model) -> Result<String, Invalid> {
-    let written =
-        with_swfa!(&model.clone().simplified(), swfa => eliminate::expression(swfa, MAX_BYTES));
+    let written = with_swfa!(&model.clone().simplified(),
+        swfa => eliminate::expression(swfa, MAX_BYTES),
+        machine => return Err(Invalid::new(OperationError::NotWeighted("an expression", machine.kind()))));
     written.map(|part| part.text).ok_or_else(|| {
         let limits = format!("{MAX_BYTES} bytes and {MAX_DEPTH} levels of brackets");
         Invalid::new(format!(

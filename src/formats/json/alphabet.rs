@@ -63,8 +63,7 @@ impl AlphabetJson {
                 .map(Alphabet::words_of)
                 .at("of"),
             Self::Finite { symbols } => {
-                let names = leaf(symbols, "an array of strings").at("symbols")?;
-                Ok(Alphabet::Finite(Arc::new(distinct(names)?)))
+                finite_alphabet(leaf(symbols, "an array of strings").at("symbols")?)
             }
             Self::Integer { min, max } => {
                 let min = min.as_ref().map_or(Ok(-WIDEST), integer).at("min")?;
@@ -81,7 +80,8 @@ impl AlphabetJson {
     }
 }
 
-fn distinct(names: Vec<String>) -> Result<IndexSet<String>, Invalid> {
+/// Refuses repeats, and names past the limits.
+pub fn finite_alphabet(names: Vec<String>) -> Result<Alphabet, Invalid> {
     if !(1..=MAX_SYMBOLS).contains(&names.len()) {
         let cause = format!("there must be 1 to {MAX_SYMBOLS} symbols, not {}", names.len());
         return Err(Invalid::new(cause).at("symbols"));
@@ -94,7 +94,7 @@ fn distinct(names: Vec<String>) -> Result<IndexSet<String>, Invalid> {
         }
         _ => Ok(()),
     })?;
-    Ok(set)
+    Ok(Alphabet::Finite(Arc::new(set)))
 }
 
 impl From<&Alphabet> for AlphabetJson {

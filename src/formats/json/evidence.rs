@@ -5,12 +5,14 @@ use utoipa::ToSchema;
 
 use super::EffortJson;
 
-/// `confirmed`: the teacher said that it is right. `tested`: it passed every test of its effort,
-/// which is no proof. `unverified`: neither.
+/// `confirmed`: the teacher said that it is right. `complete`: it is right if the black box has at
+/// most `state_bound` states. `tested`: it passed every test of its effort, which is no proof.
+/// `unverified`: none of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verification {
     Confirmed,
+    Complete,
     Tested,
     #[default]
     Unverified,
@@ -39,6 +41,8 @@ pub struct Evidence {
     pub summary: String,
     pub session_id: Option<String>,
     pub effort: Option<EffortJson>,
+    /// The number of states for which the test suite was complete.
+    pub state_bound: Option<usize>,
     /// The distinct test words that the model got right.
     pub tests: usize,
     pub test_symbols: usize,

@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ModelJson, Spec, StopReason, WeightJson, WordJson, Written, check_name, each};
-use crate::algebra::Rational;
-use crate::automata::{Alphabet, Word};
+use super::{
+    ModelJson, Spec, StopReason, ValueJson, ValueReader, WordJson, Written, check_name, each,
+};
+use crate::automata::{Alphabet, Value, Word};
 use crate::formats::{Invalid, Located};
 
 const DEFAULT_LIMIT: usize = 1000;
@@ -21,20 +22,19 @@ const MAX_LEASE_MS: u64 = 86_400_000;
 #[schema(as = Answer)]
 pub struct AnswerJson {
     pub word: WordJson,
-    pub value: WeightJson,
+    pub value: ValueJson,
 }
 
 impl AnswerJson {
-    pub fn new(alphabet: &Alphabet, word: &Word, value: &Rational) -> Self {
-        Self { word: WordJson::new(alphabet, word), value: WeightJson::exact(value) }
+    pub fn new(alphabet: &Alphabet, word: &Word, value: &Value) -> Self {
+        Self { word: WordJson::new(alphabet, word), value: ValueJson::new(value) }
     }
 
-    pub fn read_all(answers: &[Self], spec: &Spec) -> Result<Vec<(Word, Rational)>, Invalid> {
+    pub fn read_all(answers: &[Self], spec: &Spec) -> Result<Vec<(Word, Value)>, Invalid> {
+        let mut reader = ValueReader::new(spec.model_type);
         each("answers", answers, |Self { word, value }| {
-            Ok((
-                word.read(&spec.alphabet).at("word")?,
-                spec.weights.parse_answer(&value.text()).at("value")?,
-            ))
+            let word = word.read(&spec.alphabet).at("word")?;
+            reader.read(value, word.len()).at("value").map(|value| (word, value))
         })
     }
 }
@@ -82,7 +82,7 @@ pub struct Judgement {
 /// A checked request with every default filled in.
 #[derive(Clone, Debug)]
 pub struct Exchange {
-    pub answers: Vec<(Word, Rational)>,
+    pub answers: Vec<(Word, Value)>,
     pub verdict: Option<Judgement>,
     pub limit: usize,
     pub worker: Option<String>,

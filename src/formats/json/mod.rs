@@ -4,26 +4,31 @@
 mod alphabet;
 mod evidence;
 mod exchange;
+mod machine;
 mod model;
 mod requests;
 mod spec;
+mod swfa;
+mod table;
+mod value;
 mod views;
 mod weight;
 mod word;
 
 use std::sync::Arc;
 
-pub use alphabet::AlphabetJson;
+pub use alphabet::{AlphabetJson, finite_alphabet};
 pub use evidence::{Evidence, StopReason, Verification};
 pub use exchange::{AnswerJson, Exchange, ExchangeJson, Judgement, Reply, VerdictJson};
-pub use model::{ModelJson, read_model, write_model};
+pub use model::{Kind, ModelJson, read_model, write_model};
 pub use requests::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 pub use spec::{
-    AlgorithmJson, EffortJson, Example, ExampleJson, GuardsJson, Kind, LimitsJson, Spec, SpecJson,
+    AlgorithmJson, EffortJson, Example, ExampleJson, GuardsJson, LimitsJson, Spec, SpecJson,
     TeacherJson,
 };
+pub use value::{ValueJson, ValueReader, plain};
 pub use views::*;
 pub use weight::{WeightJson, WeightsJson};
 pub use word::{MAX_WORD_LENGTH, WordJson};
@@ -51,8 +56,13 @@ pub fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Invalid> {
     })
 }
 
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] std::borrow::Cow<'a, str>);
+
 /// JSON that is already written, and cheap to hand on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Box<RawValue>")]
 pub struct Written(Arc<Box<RawValue>>);
 
 impl Written {
@@ -66,6 +76,12 @@ impl Written {
 
     pub fn text(&self) -> &str {
         self.0.get()
+    }
+}
+
+impl From<Box<RawValue>> for Written {
+    fn from(json: Box<RawValue>) -> Self {
+        Self(Arc::new(json))
     }
 }
 

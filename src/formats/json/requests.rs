@@ -3,19 +3,27 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{AlphabetJson, ModelJson, WeightJson, WeightsJson, WordJson};
-use crate::automata::{Combination, Model, Weights, with_swfa};
-use crate::formats::{Invalid, Located, Notation, att, expression};
+use super::{
+    AlphabetJson, Kind, ModelJson, ValueJson, WeightJson, WeightsJson, WordJson, Written,
+    read_model,
+};
+use crate::automata::{Combination, Model, OperationError, Weights, with_swfa};
+use crate::formats::{Invalid, Located, Notation, att, dot, expression};
 
-/// A model to store, given as exactly one of `model`, `expression` and `att`.
+/// A model to store, given as exactly one of `model`, `expression`, `att` and `dot`.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewModel {
-    model: Option<ModelJson>,
+    #[schema(value_type = Option<ModelJson>)]
+    model: Option<Written>,
     /// A rational expression, such as `.* [x^2] .*`. It needs `alphabet`.
     expression: Option<String>,
     /// AT&T text, as OpenFst prints it. It needs `weights`.
     att: Option<String>,
+    /// A DFA, a Moore or Mealy machine or a transducer, as a Graphviz file.
+    dot: Option<String>,
+    /// For `dot`. Default: what the graph looks like.
+    kind: Option<Kind>,
     alphabet: Option<AlphabetJson>,
     /// Default for an expression: rational.
     weights: Option<WeightsJson>,
@@ -29,22 +37,29 @@ impl NewModel {
         let weights = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
         let needed =
             |field: &str, by: &str| Invalid::new(format!("is required with {by}")).at(field);
-        match (&self.model, &self.expression, &self.att) {
-            (Some(_), None, None) if alphabet.is_some() || weights.is_some() => Err(Invalid::new(
-                "a model has its own alphabet and weights, so give none beside it",
-            )),
-            (Some(model), None, None) => model.read().at("model"),
-            (None, Some(text), None) => {
+        let kind = match self.kind.map(Kind::machine) {
+            Some(kind) if kind.is_none() || self.dot.is_none() => {
+                return Err(Invalid::new("only says which kind of machine `dot` holds").at("kind"));
+            }
+            kind => kind.flatten(),
+        };
+        match (&self.model, &self.dot, &self.expression, &self.att) {
+            (Some(_), ..) | (_, Some(_), ..) if alphabet.is_some() || weights.is_some() => Err(
+                Invalid::new("a model has its own alphabet and weights, so give none beside it"),
+            ),
+            (Some(model), None, None, None) => read_model(model.text().as_bytes()).at("model"),
+            (None, Some(text), None, None) => dot::read(text, kind).map(Model::from).at("dot"),
+            (None, None, Some(text), None) => {
                 let alphabet = alphabet.ok_or_else(|| needed("alphabet", "an expression"))?;
                 expression::compile(text, &alphabet, weights.unwrap_or(Weights::Rational))
                     .at("expression")
             }
-            (None, None, Some(text)) => {
+            (None, None, None, Some(text)) => {
                 let weights = weights
                     .ok_or_else(|| needed("weights", "AT&T text, which does not name its own"))?;
                 att::read(text, alphabet.as_ref(), weights).at("att")
             }
-            _ => Err(Invalid::new("give exactly one of model, expression and att")),
+            _ => Err(Invalid::new("give exactly one of model, expression, att and dot")),
         }
     }
 }
@@ -94,7 +109,8 @@ impl Operation {
         }
         match (self.combination().zip(other), scalar) {
             (Some((combination, other)), _) => model.combine(combination, other),
-            (_, Some(text)) => with_swfa!(model, swfa => swfa.scaled(&swfa.semiring.parse(text).at("scalar")?).into_model()),
+            (_, Some(text)) => with_swfa!(model, swfa => swfa.scaled(&swfa.semiring.parse(text).at("scalar")?).into_model(),
+                machine => Err(OperationError::NotWeighted("scaling", machine.kind()))),
             _ => model.star(),
         }
         .map_err(Invalid::new)
@@ -129,13 +145,14 @@ pub struct Words {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Values {
     /// In the order of the words.
-    pub values: Vec<WeightJson>,
+    pub values: Vec<ValueJson>,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EquivalenceQuery {
-    pub hypothesis: ModelJson,
+    #[schema(value_type = ModelJson)]
+    pub hypothesis: Written,
 }
 
 /// With a `hypothesis_id` added, this is a session's verdict.

@@ -3,19 +3,16 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::model::check_class;
-use super::{AlphabetJson, WeightJson, WeightsJson, WordJson, check_name, each};
-use crate::algebra::Rational;
-use crate::automata::{Alphabet, GuardClass, Model, OperationError, Value, Weights, Word};
+use super::swfa::check_class;
+use super::table::check_alphabet;
+use super::{
+    AlphabetJson, Kind, ValueJson, ValueReader, WeightsJson, WordJson, check_name, each, plain,
+};
+use crate::automata::{
+    Alphabet, GuardClass, Model, ModelType, OperationError, Value, Weights, Word,
+};
 use crate::formats::{Invalid, Located, excerpt};
 use crate::learn::{Algorithm, Effort, Limits};
-
-/// The kind of model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Swfa,
-}
 
 /// `membership`: a black box; the service tests its own hypotheses.
 /// `full`: the client also answers equivalence queries.
@@ -38,7 +35,8 @@ pub enum EffortJson {
     Thorough,
 }
 
-/// `thesis` is the reference: Algorithms 2 to 5 of Suzuki's thesis, which need far more queries.
+/// The references need far more queries: `thesis` for `swfa` (Algorithms 2 to 5 of Suzuki's
+/// thesis), and `lstar` for the other kinds (Angluin's L*).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = Algorithm)]
@@ -46,6 +44,7 @@ pub enum AlgorithmJson {
     #[default]
     Default,
     Thesis,
+    Lstar,
 }
 
 impl From<AlgorithmJson> for Algorithm {
@@ -53,6 +52,7 @@ impl From<AlgorithmJson> for Algorithm {
         match algorithm {
             AlgorithmJson::Default => Self::Default,
             AlgorithmJson::Thesis => Self::Thesis,
+            AlgorithmJson::Lstar => Self::LStar,
         }
     }
 }
@@ -82,10 +82,10 @@ enum ClassJson {
 #[serde(deny_unknown_fields)]
 #[schema(as = Limits)]
 pub struct LimitsJson {
-    /// Default: 128.
+    /// Default: 128 for `swfa`, and otherwise 4096.
     pub max_states: Option<usize>,
-    /// Counts every answer but the examples. Default: 100000, which drops to 10000 while the
-    /// answers look like rounded floating-point numbers.
+    /// Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
+    /// look like rounded floating-point numbers), and otherwise 2000000.
     pub max_queries: Option<usize>,
 }
 
@@ -96,10 +96,10 @@ pub struct LimitsJson {
 pub struct ExampleJson {
     pub word: WordJson,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<WeightJson>,
+    pub value: Option<ValueJson>,
 }
 
-pub type Example = (Word, Option<Rational>);
+pub type Example = (Word, Option<Value>);
 
 /// What to learn. Only `kind` and `alphabet` are required.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -116,15 +116,18 @@ pub struct SpecJson {
     /// The id of a stored model that answers every query, so that the session runs by itself.
     pub teacher_model: Option<String>,
     pub algorithm: Option<AlgorithmJson>,
-    /// Rational or modular. Default: the teacher model's, or else rational.
+    /// For `swfa`: rational or modular. Default: the teacher model's, or else rational.
     pub weights: Option<WeightsJson>,
-    /// Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.
+    /// For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.
     pub guards: Option<GuardsJson>,
     /// Not repeated when a session is read: those with a value are its first answers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleJson>,
     /// Default: `standard`.
     pub effort: Option<EffortJson>,
+    /// For a machine's black box: the most states that it can have. The model must then pass a
+    /// test suite that is complete for that many.
+    pub state_bound: Option<usize>,
     pub limits: Option<LimitsJson>,
     /// Makes the service's random choices repeatable. One is drawn if it is left out.
     pub seed: Option<u64>,
@@ -135,12 +138,14 @@ pub struct SpecJson {
 pub struct Spec {
     pub name: Option<String>,
     pub alphabet: Alphabet,
-    pub weights: Weights,
-    pub guards: GuardClass,
+    pub model_type: ModelType,
+    /// `None` for a machine.
+    pub guards: Option<GuardClass>,
     pub teacher: TeacherJson,
     pub teacher_model: Option<String>,
     pub algorithm: AlgorithmJson,
     pub effort: EffortJson,
+    pub state_bound: Option<usize>,
     pub limits: Limits,
     pub seed: u64,
 }
@@ -155,26 +160,33 @@ impl SpecJson {
         let alphabet = self.alphabet.as_ref().map(AlphabetJson::read).transpose().at("alphabet")?;
         let alphabet = alphabet.or_else(|| teacher.map(|model| model.alphabet().clone()));
         let alphabet = alphabet.ok_or_else(|| Invalid::new("is required").at("alphabet"))?;
-        let weights = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
-        let weights = weights.or(teacher.map(Model::weights)).unwrap_or(Weights::Rational);
-        if !matches!(weights, Weights::Rational | Weights::Modular(_)) {
-            return Err(Invalid::new(OperationError::NotAField("learning", weights.to_string()))
-                .at("weights"));
-        }
+        let (model_type, guards, default) = match self.kind.machine() {
+            Some(kind) => {
+                check_alphabet(kind, &alphabet)?;
+                (ModelType::Machine(kind), None, Limits::MACHINE)
+            }
+            None => {
+                let guards = self.guards.map_or(alphabet.guard_classes()[0], GuardClass::from);
+                let weights = self.read_weights(teacher)?;
+                check_class(guards, &alphabet).at("guards.type")?;
+                (ModelType::Swfa(weights), Some(guards), Limits::SWFA)
+            }
+        };
         if let Some(model) = teacher {
-            model.check_fits(&alphabet, weights).map_err(Invalid::new).at("teacher_model")?;
+            model.check_fits(&alphabet, model_type).map_err(Invalid::new).at("teacher_model")?;
         }
         let default_teacher =
             if self.teacher_model.is_some() { TeacherJson::Full } else { TeacherJson::Membership };
+        self.check_options(model_type, self.teacher.unwrap_or(default_teacher))?;
 
-        let guards = self.guards.map_or(alphabet.guard_classes()[0], GuardClass::from);
-        check_class(guards, &alphabet).at("guards.type")?;
-        let (given, default) = (self.limits.unwrap_or_default(), Limits::default());
+        let given = self.limits.unwrap_or_default();
+
         let spec = Spec {
             name: check_name("name", self.name.as_deref())?,
             alphabet,
-            weights,
+            model_type,
             guards,
+            state_bound: self.state_bound,
             teacher: self.teacher.unwrap_or(default_teacher),
             teacher_model: self.teacher_model.clone(),
             algorithm: self.algorithm.unwrap_or_default(),
@@ -191,16 +203,52 @@ impl SpecJson {
         }
         Ok((spec, examples))
     }
+
+    fn read_weights(&self, teacher: Option<&Model>) -> Result<Weights, Invalid> {
+        let given = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
+        let weights = match (given, teacher.map(Model::model_type)) {
+            (Some(weights), _) | (None, Some(ModelType::Swfa(weights))) => weights,
+            _ => Weights::Rational,
+        };
+        match weights {
+            Weights::Rational | Weights::Modular(_) => Ok(weights),
+            _ => Err(Invalid::new(OperationError::NotAField("learning", weights.to_string()))
+                .at("weights")),
+        }
+    }
+
+    /// Refuses what would have no effect.
+    fn check_options(&self, model_type: ModelType, teacher: TeacherJson) -> Result<(), Invalid> {
+        let is_machine = self.kind != Kind::Swfa;
+        let misfits = [
+            ("weights", "this", is_machine && self.weights.is_some()),
+            ("guards", "this", is_machine && self.guards.is_some()),
+            ("algorithm", "thesis", is_machine && self.algorithm == Some(AlgorithmJson::Thesis)),
+            ("algorithm", "lstar", !is_machine && self.algorithm == Some(AlgorithmJson::Lstar)),
+            ("state_bound", "this", !is_machine && self.state_bound.is_some()),
+        ];
+        if let Some((field, what, _)) = misfits.into_iter().find(|&(.., is_misfit)| is_misfit) {
+            return Err(Invalid::new(format!("{what} does not apply to a {model_type}")).at(field));
+        }
+        let cause = match self.state_bound {
+            Some(0) => "must be at least 1",
+            Some(_) if teacher == TeacherJson::Full => {
+                "is for testing a black box, but this teacher gives verdicts"
+            }
+            _ => return Ok(()),
+        };
+        Err(Invalid::new(cause).at("state_bound"))
+    }
 }
 
 fn check_examples(examples: &[Example], teacher: &Model) -> Result<(), Invalid> {
     let words: Vec<Word> = examples.iter().map(|(word, _)| word.clone()).collect();
     let values = teacher.values(&words).map_err(Invalid::new).at("examples")?;
     let compare = |((_, given), own): (&Example, Value)| match given {
-        Some(given) if Value::Exact(given.clone()) != own => Err(Invalid::new(format!(
+        Some(given) if *given != own => Err(Invalid::new(format!(
             "is {}, but the teacher model gives {}",
-            excerpt(given),
-            excerpt(own)
+            excerpt(plain(given)),
+            excerpt(plain(&own))
         ))
         .at("value")),
         _ => Ok(()),
@@ -210,10 +258,11 @@ fn check_examples(examples: &[Example], teacher: &Model) -> Result<(), Invalid> 
 
 impl Spec {
     pub fn read_examples(&self, examples: &[ExampleJson]) -> Result<Vec<Example>, Invalid> {
+        let mut reader = ValueReader::new(self.model_type);
         each("examples", examples, |ExampleJson { word, value }| {
-            let value =
-                value.as_ref().map(|value| self.weights.parse_answer(&value.text())).transpose();
-            Ok((word.read(&self.alphabet).at("word")?, value.at("value")?))
+            let word = word.read(&self.alphabet).at("word")?;
+            let value = value.as_ref().map(|value| reader.read(value, word.len())).transpose();
+            Ok((word, value.at("value")?))
         })
     }
 
@@ -231,14 +280,18 @@ impl From<&Spec> for SpecJson {
     fn from(spec: &Spec) -> Self {
         let Limits { max_states, max_queries } = spec.limits;
         Self {
-            kind: Kind::Swfa,
+            kind: spec.model_type.into(),
             alphabet: Some((&spec.alphabet).into()),
             teacher_model: spec.teacher_model.clone(),
             algorithm: Some(spec.algorithm),
             name: spec.name.clone(),
             teacher: Some(spec.teacher),
-            weights: Some(spec.weights.into()),
-            guards: Some(spec.guards.into()),
+            weights: match spec.model_type {
+                ModelType::Swfa(weights) => Some(weights.into()),
+                ModelType::Machine(_) => None,
+            },
+            guards: spec.guards.map(Into::into),
+            state_bound: spec.state_bound,
             examples: Vec::new(),
             effort: Some(spec.effort),
             limits: Some(LimitsJson {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    AnswerJson, Evidence, GuardsJson, Kind, ModelJson, SpecJson, StopReason, WeightJson, WordJson,
+    AnswerJson, Evidence, GuardsJson, Kind, ModelJson, SpecJson, StopReason, ValueJson, WordJson,
     Written,
 };
 
@@ -32,7 +32,7 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct Progress {
-    /// The size of the observation table.
+    /// The states found so far.
     pub states: usize,
     /// The distinct words answered, apart from the examples.
     pub membership_queries: usize,
@@ -89,14 +89,16 @@ pub struct HypothesisView {
     pub refuted: bool,
 }
 
-/// The observation table. Its block is nonsingular, so the target needs this many states.
+/// The observation table. The target needs a state for each prefix. The default learner of
+/// machines keeps a tree of its answers instead, and so has no suffixes.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = ObservationTable)]
 pub struct TableView {
     pub prefixes: Vec<WordJson>,
     pub suffixes: Vec<WordJson>,
-    /// A row for each prefix, with its value before each suffix.
-    pub hankel: Vec<Vec<WeightJson>>,
+    /// A row for each prefix, with its value before each suffix. With outputs, a cell leaves out
+    /// those that come before the prefix's state.
+    pub hankel: Vec<Vec<ValueJson>>,
 }
 
 /// The shape that all guards share, as far as it is known.

@@ -8,8 +8,8 @@ use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{leaf, raw};
-use crate::algebra::{PrimeField, Rational};
+use super::{Name, leaf};
+use crate::algebra::PrimeField;
 use crate::automata::{Value, Weights};
 use crate::formats::{Invalid, Located, Notation, excerpt};
 
@@ -71,44 +71,40 @@ impl From<Weights> for WeightsJson {
     }
 }
 
-/// The value of a word as it was written, with every digit of a bare number kept.
+/// A weight as it was written, with every digit of a bare number kept.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct WeightJson(Box<RawValue>);
 
 impl WeightJson {
-    pub fn new(value: &Value) -> Self {
-        Self(raw(&write_value(value)))
-    }
-
-    pub fn exact(number: &Rational) -> Self {
-        Self(raw(&number.to_string()))
-    }
-
-    /// What is written, without the quotes of a string.
     pub fn text(&self) -> Cow<'_, str> {
-        let json = self.0.get();
-        if json.starts_with('"') {
-            serde_json::from_str(json).map_or(json.into(), Cow::Owned)
-        } else {
-            json.into()
-        }
+        unquoted(&self.0)
     }
 }
 
-pub(super) fn write_value(value: &Value) -> serde_json::Value {
+/// What is written, without the quotes of a string.
+pub(super) fn unquoted(json: &RawValue) -> Cow<'_, str> {
+    let json = json.get();
+    if json.starts_with('"') {
+        serde_json::from_str(json).map_or(json.into(), |Name(text)| text)
+    } else {
+        json.into()
+    }
+}
+
+pub(super) fn write_weight(value: &Value) -> serde_json::Value {
     match *value {
         Value::Boolean(truth) => truth.into(),
         Value::Real(number) => number.into(),
-        Value::Exact(_) | Value::Infinite => value.to_string().into(),
+        _ => value.to_string().into(),
     }
 }
 
 impl PartialSchema for WeightJson {
     fn schema() -> RefOr<Schema> {
         let description = "An exact weight is written as a string such as \"-3/4\", and read from \
-            that, \"0.75\" or \"1e-3\". An answer may also be a JSON number, which is read exactly \
-            as written. Elsewhere a JSON number must be an integer of at most 64 bits. \
+            that, \"0.75\" or \"1e-3\". In a model, a JSON \
+            number must be an integer of at most 64 bits. \
             A real weight is a number, and a boolean one true or false.";
         let forms = [Type::String, Type::Number, Type::Boolean]
             .map(|form| ObjectBuilder::new().schema_type(form));

@@ -10,7 +10,7 @@ use utoipa::openapi::schema::{
 };
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{each, raw};
+use super::{Name, each, raw};
 use crate::automata::{Alphabet, Symbol, Word};
 use crate::formats::{Invalid, excerpt};
 
@@ -73,7 +73,7 @@ fn read_symbol(alphabet: &Alphabet, json: &str) -> Result<Symbol, Invalid> {
         return read_word(inner, json).map(Symbol::from);
     }
     if let Alphabet::Finite(_) = alphabet {
-        let position = alphabet.position_of(&typed::<String>(json, "a string")?);
+        let position = alphabet.position_of(&typed::<Name>(json, "a string")?.0);
         return position
             .map(Symbol::from)
             .ok_or_else(|| not(json, "one of the alphabet's symbols"));

@@ -52,7 +52,7 @@ impl BuiltIn {
         Self(match (alphabet, class) {
             (Alphabet::Word(inner), _) => {
                 // The inner automaton serves all guards at once, so it outgrows the outer one.
-                let max_states = settings.limits.max_states.max(Limits::default().max_states);
+                let max_states = settings.limits.max_states.max(Limits::SWFA.max_states);
                 let guards = Self::over(inner, inner.guard_classes()[0], settings);
                 Choice::Nested(Box::new(NestedLearner::new(
                     Alphabet::clone(inner),

@@ -10,7 +10,8 @@ use crate::algebra::{ExactField, LiftBudget, PrimeField, Rational};
 use crate::automata::{Evaluator, Word};
 use crate::learn::oracle::FactId;
 use crate::learn::testing::{Suite, probes};
-use crate::learn::{Effort, Event, GuardLearner, Settings, Stop, Tally, Teacher, Verdict};
+use crate::learn::trial::{Setback, Trial};
+use crate::learn::{Effort, Event, GuardLearner, Settings, Stop, Tally, Teacher};
 
 /// The shortest of this many wrong facts is taken as the counterexample.
 const WRONG_FACTS: usize = 8;
@@ -18,18 +19,6 @@ const WRONG_FACTS: usize = 8;
 /// Batches of tests start small, since most hypotheses fall early, and then double.
 const FIRST_BATCH: usize = 8;
 const LARGEST_BATCH: usize = 1024;
-
-/// Why a challenge ended before the hypothesis was accepted.
-pub enum Setback {
-    Counterexample(Word),
-    Stop(Stop),
-}
-
-impl From<Stop> for Setback {
-    fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
-    }
-}
 
 pub struct Challenge<'a, 't, K: ExactField, L: GuardLearner, T: Teacher> {
     exact: &'a K,
@@ -115,23 +104,11 @@ where
             .map_or(Ok(()), |w| Err(Setback::Counterexample(w.clone())))
     }
 
-    async fn try_words(&mut self, words: &[Word]) -> Result<Vec<FactId>, Setback> {
+    async fn predict(&mut self, words: &[Word]) -> Result<(), Setback> {
         let facts = self.target.oracle.ask(words).await?;
         self.check(facts.clone())?;
-        Ok(facts)
-    }
-
-    async fn predict(&mut self, words: &[Word]) -> Result<(), Setback> {
-        let facts = self.try_words(words).await?;
         self.merit +=
             facts.iter().filter(|&&id| *self.target.oracle.fact(id).1 != Rational::ZERO).count();
-        Ok(())
-    }
-
-    async fn try_offers(&mut self) -> Result<(), Setback> {
-        while let Some(word) = self.target.oracle.teacher.offered() {
-            self.try_words(&[word]).await?;
-        }
         Ok(())
     }
 
@@ -156,41 +133,10 @@ where
         Ok(())
     }
 
-    /// Gets the exact model ready to be shown. The thesis shows it unchecked.
-    fn present(&mut self) -> Result<(), Setback> {
-        if self.settings.algorithm.takes_shortcuts() {
-            return self.vouch();
-        }
-        self.target.oracle.recall();
-        self.lifted = Some(self.take_lifted()?);
-        Ok(())
-    }
-
     fn take_lifted(&mut self) -> Result<Lifted<K, L>, Stop> {
         let lift =
             || self.candidate.lift(self.exact, self.target, LiftBudget::MODEL, self.settings.seed);
         self.lifted.take().map_or_else(lift, Ok)
-    }
-
-    async fn ask_for_verdict(&mut self) -> Result<(), Setback> {
-        let mut refused: Option<Word> = None;
-        loop {
-            self.present()?;
-            let model = &self.lifted.as_ref().expect("presenting lifts").model;
-            match self.target.oracle.teacher.judge(model, refused.as_ref()).await? {
-                Verdict::Equivalent => return Ok(()),
-                Verdict::Reconsider => {}
-                Verdict::Counterexample(word) if refused.as_ref() == Some(&word) => {
-                    let detail =
-                        "The teacher insists on a counterexample that its own answer refutes.";
-                    return Err(Stop::Contradiction(detail.into()).into());
-                }
-                Verdict::Counterexample(word) => {
-                    self.try_words(std::slice::from_ref(&word)).await?;
-                    refused = Some(word);
-                }
-            }
-        }
     }
 
     async fn test(&mut self, effort: Effort) -> Result<(), Setback> {
@@ -215,18 +161,40 @@ where
             }
             // A hypothesis that known answers refute is never lifted or shown.
             if self.lifted.is_none() && !self.target.oracle.knows(&batch) {
-                self.present()?;
-                let model = &self.lifted.as_ref().expect("presenting lifts").model;
-                self.target.oracle.teacher.notify(Event::Testing(model));
+                let (model, teacher) = self.present()?;
+                teacher.notify(Event::Testing(model));
             }
             self.predict(&batch).await?;
-            for word in &batch {
-                self.tests.words += 1;
-                self.tests.symbols += word.len();
-                self.tests.longest = self.tests.longest.max(word.len());
-            }
+            batch.iter().for_each(|word| self.tests.count(word.len()));
+
             size = LARGEST_BATCH.min(2 * size);
         }
+    }
+}
+
+impl<K, L, T> Trial<T> for Challenge<'_, '_, K, L, T>
+where
+    K: ExactField,
+    L: GuardLearner,
+    T: Teacher<Value = Rational, Model = Hypothesis<K, L>>,
+{
+    fn teacher(&mut self) -> &mut T {
+        self.target.oracle.teacher
+    }
+
+    async fn try_words(&mut self, words: &[Word]) -> Result<(), Setback> {
+        let facts = self.target.oracle.ask(words).await?;
+        self.check(facts)
+    }
+
+    /// The thesis shows the exact model unchecked.
+    fn present(&mut self) -> Result<(&T::Model, &mut T), Setback> {
+        if self.settings.algorithm.takes_shortcuts() {
+            self.vouch()?;
+        }
+        self.target.oracle.recall();
+        let lifted = self.take_lifted()?;
+        Ok((&self.lifted.insert(lifted).model, self.target.oracle.teacher))
     }
 }
 

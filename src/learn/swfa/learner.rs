@@ -2,10 +2,10 @@
 
 use super::matrix_learner::MatrixLearner;
 use super::solution::{Hypothesis, Solution};
-use super::table::TableReport;
 use super::thesis_learner::ThesisLearner;
 use crate::algebra::{PrimeField, Semiring};
 use crate::automata::Word;
+use crate::learn::TableReport;
 use crate::learn::{Algorithm, Cell, GuardLearner, Settings, Slices, Stop};
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,9 @@ impl<L: GuardLearner> Learner<L> {
     pub fn new(guards: L, settings: &Settings) -> Self {
         let (alphabet, max_states) = (settings.alphabet.clone(), settings.limits.max_states);
         match settings.algorithm {
-            Algorithm::Default => Self::Matrix(MatrixLearner::new(alphabet, guards, max_states)),
+            Algorithm::Default | Algorithm::LStar => {
+                Self::Matrix(MatrixLearner::new(alphabet, guards, max_states))
+            }
             Algorithm::Thesis => Self::Thesis(ThesisLearner::new(alphabet, guards, max_states)),
         }
     }

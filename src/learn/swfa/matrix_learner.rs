@@ -8,9 +8,10 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashSet};
 
 use super::solution::{Hypothesis, Solution, nonzero_guard};
-use super::table::{Column, Shifted, Table, TableReport};
+use super::table::{Column, Shifted, Table};
 use crate::algebra::{Matrix, PrimeField, Semiring};
 use crate::automata::{Alphabet, LinearForm, Swfa, Symbol, Transition, Word};
+use crate::learn::TableReport;
 use crate::learn::{Cell, Entry, GuardLearner, Limit, Slices, Stop};
 
 /// How many of the sample symbols extend rows and columns.

@@ -18,4 +18,3 @@ mod thesis_learner;
 pub(super) use matrix_learner::MatrixLearner;
 pub use run::learn_swfa;
 pub(super) use solution::Layout;
-pub use table::TableReport;

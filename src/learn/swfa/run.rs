@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::challenge::{Challenge, Setback, shrink};
+use super::challenge::{Challenge, shrink};
 use super::exact::Candidate;
 use super::learner::Learner;
 use super::series::Target;
@@ -11,6 +11,7 @@ use crate::algebra::{ExactField, LiftBudget, Rational, random_stream};
 use crate::automata::{Evaluator, Word};
 use crate::learn::diagnosis::{explain, look_rounded};
 use crate::learn::oracle::Oracle;
+use crate::learn::trial::Setback;
 use crate::learn::{Event, GuardLearner, Limit, Limits, Outcome, Settings, Stop, Tally, Teacher};
 
 /// A random prime of 64 bits is unlucky about once in 2⁵⁰ tries.
@@ -146,7 +147,7 @@ where
     /// Follows each change of the table.
     fn take_stock(&mut self) {
         let (oracle, limit) = (&mut self.target.oracle, self.settings.limits.max_queries);
-        if limit == Limits::default().max_queries {
+        if limit == Limits::SWFA.max_queries {
             oracle.max_queries =
                 if look_rounded(oracle.values()) { QUERIES_ON_FLOATS } else { limit };
         }

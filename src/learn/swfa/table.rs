@@ -4,15 +4,7 @@
 
 use crate::algebra::{Field, Matrix, PrimeField, Semiring};
 use crate::automata::{Symbol, Word};
-use crate::learn::{Cell, Entry, GuardReport, Limit, Slices, Step, Stop};
-
-/// What inspection shows of a learner.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TableReport {
-    pub prefixes: Vec<Word>,
-    pub suffixes: Vec<Word>,
-    pub guards: GuardReport,
-}
+use crate::learn::{Cell, Entry, GuardReport, Limit, Slices, Step, Stop, TableReport};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Column {
@@ -47,7 +39,7 @@ impl Table {
 
     pub fn report(&self, guards: GuardReport) -> TableReport {
         let suffixes = self.columns.iter().map(|column| column.suffix.clone()).collect();
-        TableReport { prefixes: self.prefixes.clone(), suffixes, guards }
+        TableReport { prefixes: self.prefixes.clone(), suffixes, guards, rows: Vec::new() }
     }
 
     /// The cells of H(P, S), row by row.

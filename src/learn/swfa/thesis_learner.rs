@@ -7,9 +7,10 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::solution::{Hypothesis, Solution, nonzero_guard};
-use super::table::{Column, Table, TableReport};
+use super::table::{Column, Table};
 use crate::algebra::{Matrix, PrimeField, Semiring};
 use crate::automata::{Alphabet, LinearForm, Swfa, Symbol, Transition, Word};
+use crate::learn::TableReport;
 use crate::learn::{Cell, GuardLearner, GuardReport, Slices, Step, Stop};
 
 #[derive(Clone, Debug)]

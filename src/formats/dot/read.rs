@@ -1,0 +1,196 @@
+//! Finds the machine in a graph.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use indexmap::IndexSet;
+
+use super::graph::{Edge, Graph, Node, parse};
+use super::label::{EMPTY_OUTPUT, NO_OUTPUT, items, name, parts};
+use super::scanner::{Form, Text};
+use super::{dialect, fault};
+use crate::automata::{Machine, MachineKind, Value};
+use crate::formats::json::finite_alphabet;
+use crate::formats::{Invalid, excerpt};
+
+/// A default label counts once for each edge that it applies to.
+const MAX_LABEL_BYTES: usize = 1 << 28;
+
+/// `kind` settles what the graph leaves open.
+pub fn read(text: &str, kind: Option<MachineKind>) -> Result<Machine, Invalid> {
+    let graph = parse(text)?;
+    let labels = graph.edges.iter().flat_map(|edge| &edge.label);
+    if labels.map(|label| label.text.len()).sum::<usize>() > MAX_LABEL_BYTES {
+        return Err(Invalid::new(format!(
+            "the labels are past the limit of {MAX_LABEL_BYTES} bytes"
+        )));
+    }
+    let (states, initial) = dialect::states(&graph)?;
+    let edges: Vec<&Edge> = graph.edges.iter().filter(|edge| states.contains(&edge.from)).collect();
+    let declared = dialect::declared_kind(&graph, kind)?;
+    let kind =
+        declared.or(kind).map_or_else(|| dialect::infer_kind(&graph, &states, &edges), Ok)?;
+    let is_spaced =
+        |edge: &&Edge| edge.label.as_ref().is_some_and(|label| label.text.contains(" / "));
+    let slash = if declared.is_none() && edges.iter().all(is_spaced) { " / " } else { "/" };
+    let reader =
+        Reader { graph: &graph, states, initial, kind, slash, is_declared: declared.is_some() };
+
+    // A comma is part of a name, unless that leaves transitions missing.
+    let whole = reader.transitions(&edges, false)?;
+    let is_complete = whole.table.len() == reader.states.len() * whole.inputs.len();
+    let has_lists = !is_complete && whole.inputs.iter().any(|input| items(input).len() > 1);
+    reader.machine(if has_lists { reader.transitions(&edges, true)? } else { whole })
+}
+
+struct Reader<'a> {
+    graph: &'a Graph,
+    /// The nodes that are states.
+    states: IndexSet<usize>,
+    initial: usize,
+    kind: MachineKind,
+    /// What stands between an input and its output.
+    slash: &'a str,
+    is_declared: bool,
+}
+
+#[derive(Default)]
+struct Transitions {
+    inputs: IndexSet<String>,
+    /// By state and input: the target, the label, and the line.
+    table: HashMap<(usize, usize), (usize, Option<Value>, usize)>,
+}
+
+impl Reader<'_> {
+    fn node(&self, state: usize) -> (String, &Node) {
+        let (id, node) = self.graph.nodes.get_index(self.states[state]).expect("a state is a node");
+        (excerpt(id), node)
+    }
+
+    fn transitions(&self, edges: &[&Edge], has_lists: bool) -> Result<Transitions, Invalid> {
+        let mut found = Transitions::default();
+        for edge in edges {
+            let state =
+                |node| self.states.get_index_of(&node).expect("no edge enters a start mark");
+            let (from, to) = (state(edge.from), state(edge.to));
+            let label = edge
+                .label
+                .as_ref()
+                .filter(|label| self.is_declared || !label.text.trim().is_empty());
+            let label = label.ok_or_else(|| fault(edge.line, "the transition has no label"))?;
+            for (inputs, output) in self.steps(label).map_err(|cause| fault(edge.line, cause))? {
+                let output = output.map(|output| self.outputs(&output));
+                for input in if has_lists { items(&inputs) } else { vec![&*inputs] } {
+                    let input = found.inputs.insert_full(name(input)).0;
+                    Machine::check_size(self.states.len(), input + 1)
+                        .map_err(|cause| fault(edge.line, cause))?;
+                    match found.table.entry((from, input)) {
+                        Entry::Vacant(entry) => drop(entry.insert((to, output.clone(), edge.line))),
+                        Entry::Occupied(entry)
+                            if (entry.get().0, &entry.get().1) == (to, &output) => {}
+                        Entry::Occupied(entry) => {
+                            let (state, input) = (self.node(from).0, excerpt(&found.inputs[input]));
+                            let first = entry.get().2;
+                            let cause = format!(
+                                "state {state} already has another transition on {input:?}, on line {first}"
+                            );
+                            return Err(fault(edge.line, cause));
+                        }
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The inputs of a label, each with its output.
+    fn steps(&self, label: &Text) -> Result<Vec<(String, Option<String>)>, String> {
+        let mut lines = parts(label);
+        let has_outputs = !self.kind.labels_states();
+        if label.form == Form::Html && (lines.len() > 1 || !has_outputs) {
+            let output = match (&lines[1..], has_outputs) {
+                ([], false) => None,
+                ([output], true) => Some(output),
+                ([slash, output], true) if slash.trim() == "/" => Some(output),
+                _ => {
+                    return Err(format!(
+                        "the label has {} lines or cells, which no {} has",
+                        lines.len(),
+                        self.kind
+                    ));
+                }
+            };
+            return Ok(lines[0]
+                .split(" | ")
+                .map(|input| (input.to_owned(), output.cloned()))
+                .collect());
+        }
+        if !has_outputs {
+            return Ok(lines.into_iter().map(|input| (input, None)).collect());
+        }
+        if !lines.iter().all(|line| line.contains(self.slash)) {
+            lines = vec![lines.join(" ")];
+        }
+        let step = |line: &String| match line.split_once(self.slash) {
+            Some((input, output)) => Ok((input.to_owned(), Some(output.to_owned()))),
+            None => {
+                Err(format!("the label {:?} has no `/` between input and output", excerpt(line)))
+            }
+        };
+        lines.iter().map(step).collect()
+    }
+
+    fn outputs(&self, text: &str) -> Value {
+        if self.kind != MachineKind::Transducer {
+            return Value::from_outputs([name(text)]);
+        }
+        let outputs =
+            text.split_whitespace().filter(|&output| output != NO_OUTPUT && output != "&epsilon;");
+        Value::from_outputs(
+            outputs.map(|output| if output == EMPTY_OUTPUT { String::new() } else { name(output) }),
+        )
+    }
+
+    fn machine(&self, Transitions { inputs, mut table }: Transitions) -> Result<Machine, Invalid> {
+        if inputs.is_empty() {
+            return Err(Invalid::new("the graph has no transitions"));
+        }
+        let (states, mut targets, mut labels) = (self.states.len(), Vec::new(), Vec::new());
+        for state in 0..states {
+            let (id, node) = self.node(state);
+            for (input, symbol) in inputs.iter().enumerate() {
+                match table.remove(&(state, input)) {
+                    Some((target, output, _)) => {
+                        targets.push(Some(target));
+                        labels.extend(output);
+                    }
+                    None if self.kind == MachineKind::Dfa => targets.push(None),
+                    None => {
+                        let cause = format!(
+                            "state {id} has no transition on {:?}, but a {} needs one for each input",
+                            excerpt(symbol),
+                            self.kind
+                        );
+                        return Err(fault(node.line, cause));
+                    }
+                }
+            }
+            match self.kind {
+                MachineKind::Dfa => labels.push(Value::Boolean(dialect::accepts(node))),
+                MachineKind::Moore => {
+                    let missing = || {
+                        fault(
+                            node.line,
+                            format_args!("state {id} has no label of the form name|output"),
+                        )
+                    };
+                    labels.push(self.outputs(&dialect::state_output(node).ok_or_else(missing)?));
+                }
+                MachineKind::Mealy | MachineKind::Transducer => {}
+            }
+        }
+        let alphabet = finite_alphabet(inputs.into_iter().collect())
+            .map_err(|invalid| Invalid::new(invalid.cause))?;
+        Machine::with_gaps(self.kind, alphabet, self.initial, targets, labels).map_err(Invalid::new)
+    }
+}

@@ -1,0 +1,19 @@
+//! Learning of DFAs, Moore and Mealy machines and transducers, for the fewest resets and inputs.
+//!
+//! Every answer goes into one observation tree, which hides how the four kinds differ. A learner
+//! picks nodes of that tree as states, and says where their transitions lead.
+
+mod candidates;
+mod counterexample;
+mod draft;
+mod hunch;
+mod l_sharp;
+mod l_star;
+mod observer;
+mod run;
+mod separator;
+mod testing;
+mod tree;
+
+pub(super) use observer::MAX_DEPTH;
+pub use run::learn_machine;

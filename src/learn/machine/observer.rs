@@ -1,0 +1,136 @@
+//! Asks what the tree does not know yet, and puts the answers into it.
+
+use super::tree::{Clash, Node, ROOT, Tree};
+use crate::automata::{Alphabet, Input, MachineKind, Value, Word, inputs_of, word_of};
+use crate::learn::oracle::{FactId, Oracle};
+use crate::learn::{Limit, Limits, Settings, Stop, Teacher};
+
+/// Under the default limit on states, none may lie further from the initial one. A counter's
+/// states all lie on one path, and the queries for thousands of them would fill the memory.
+pub const MAX_DEPTH: usize = 500;
+
+/// A longer trace is quoted with parts left out.
+const QUOTED: usize = 24;
+
+pub struct Observer<'a, T: Teacher> {
+    pub oracle: Oracle<'a, T>,
+    pub tree: Tree,
+    pub settings: &'a Settings,
+    /// The resets and inputs that the answers in the tree have taken.
+    pub cost: usize,
+}
+
+impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
+    pub fn new(kind: MachineKind, settings: &'a Settings, teacher: &'a mut T) -> Self {
+        let tree = Tree::new(kind, settings.alphabet.names());
+        Self { oracle: Oracle::new(teacher, settings), tree, settings, cost: 0 }
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.settings.alphabet.names()
+    }
+
+    /// Refuses a state at `node` beside the `states` that there are.
+    pub fn check_room(&self, states: usize, node: Node) -> Result<(), Stop> {
+        let Settings { limits, state_bound, .. } = self.settings;
+        let is_default = limits.max_states == Limits::MACHINE.max_states && state_bound.is_none();
+        let limit = if state_bound.is_some_and(|bound| states >= bound) {
+            Limit::StateBound
+        } else if states >= limits.max_states {
+            Limit::States
+        } else if crate::automata::Machine::check_size(states + 1, self.inputs()).is_err() {
+            Limit::ModelSize
+        } else if is_default && self.tree.path(ROOT, node).len() > MAX_DEPTH {
+            Limit::Depth
+        } else {
+            return Ok(());
+        };
+        Err(Stop::Limit(limit))
+    }
+
+    /// The fewest of `words` whose answers make all of them known.
+    pub fn needed(&self, mut words: Vec<Vec<Input>>) -> Vec<Word> {
+        words.retain(|word| self.tree.known(word).is_none());
+        words.sort_unstable_by(|a, b| b.cmp(a));
+        let answers_prefixes = self.tree.kind.answers_prefixes();
+        words.dedup_by(
+            |word, kept| if answers_prefixes { kept.starts_with(word) } else { kept == word },
+        );
+        words.iter().rev().map(|word| word_of(word)).collect()
+    }
+
+    /// Afterwards the tree knows every word.
+    pub async fn ask(&mut self, words: Vec<Vec<Input>>) -> Result<(), Stop> {
+        self.take(&self.needed(words)).await.map(drop)
+    }
+
+    /// Asks for exactly these words, unless they are facts already.
+    pub async fn take(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
+        let first_new = self.oracle.seen().len();
+        let facts = self.oracle.ask(words).await?;
+        let mut inputs = Vec::new();
+        for place in first_new..self.oracle.seen().len() {
+            let (word, value) = self.oracle.fact(self.oracle.seen()[place]);
+            inputs.clear();
+            inputs.extend(inputs_of(word));
+            self.tree.kind.check_value(word.len(), value).map_err(|cause| {
+                let word = spelled(&self.settings.alphabet, word, 0);
+                Stop::TeacherFailed(format!("The answer to {word} {cause}."))
+            })?;
+            if let Err(clash) = self.tree.insert(&inputs, value) {
+                return Err(self.contradiction(clash, word, value));
+            }
+            self.cost += 1 + word.len();
+        }
+        Ok(facts)
+    }
+
+    fn contradiction(&self, Clash(node): Clash, word: &Word, value: &Value) -> Stop {
+        let (kind, path) = (self.tree.kind, word_of(&self.tree.path(ROOT, node)));
+        let mut facts = self.oracle.seen().iter().map(|&id| self.oracle.fact(id));
+        let earlier =
+            facts
+                .find(|(other, _)| {
+                    if kind.answers_prefixes() { other.starts_with(&path) } else { **other == path }
+                })
+                .expect("every label comes from an answer");
+        let same =
+            earlier.1.outputs().iter().zip(value.outputs()).take_while(|(a, b)| a == b).count();
+        let trace = |(word, value): (&Word, &Value)| {
+            let outputs = quoted(value.outputs().iter().map(|output| &**output), same);
+            format!("{} gave {outputs}", spelled(&self.settings.alphabet, word, path.len()))
+        };
+        let cause = match kind {
+            MachineKind::Transducer => {
+                "A word's output must extend the output of its prefix".into()
+            }
+            _ => {
+                format!("They differ in output {}, though the inputs so far are the same", same + 1)
+            }
+        };
+        Stop::Contradiction(format!(
+            "Two answers cannot both be true: {}, but {}. {cause}. Likely cause: the black box is \
+             not fully reset before each word, or its answers depend on timing.",
+            trace(earlier),
+            trace((word, value))
+        ))
+    }
+}
+
+fn spelled(alphabet: &Alphabet, word: &Word, focus: usize) -> String {
+    quoted(word.numbers().map(|input| alphabet.name_of(input)), focus)
+}
+
+/// The names around the place `focus`.
+fn quoted<'a>(names: impl Iterator<Item = &'a str>, focus: usize) -> String {
+    let names: Vec<&str> = names.collect();
+    let end = names.len().min(QUOTED.max(focus + 2));
+    let start = end.saturating_sub(QUOTED);
+    let left_out = |count: usize| (count > 0).then(|| format!("… {count} more …"));
+    let shown = names[start..end]
+        .iter()
+        .map(|name| format!("{:?}", &name[..name.floor_char_boundary(200)]));
+    let parts: Vec<String> =
+        left_out(start).into_iter().chain(shown).chain(left_out(names.len() - end)).collect();
+    format!("[{}]", parts.join(","))
+}

@@ -1,0 +1,300 @@
+//! The observation tree: all answers, with common prefixes stored once.
+//!
+//! Two nodes are *apart* if some word is known to show different things after each of them.
+//! Nodes that are apart cannot be the same state.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use foldhash::quality::FixedState;
+use indexmap::IndexSet;
+
+use crate::automata::{Input, MachineKind, Output, Value};
+
+/// Counts from the root, and is larger than its parent.
+pub type Node = u32;
+
+/// What is known at a node: whether a DFA accepts, the last output of a Moore or Mealy machine,
+/// or a transducer's whole output so far.
+pub type Label = u32;
+
+pub const ROOT: Node = 0;
+
+const NONE: u32 = u32::MAX;
+
+/// A node gets a table of its children once it has this many, and they fill a sixteenth of it.
+const WIDE: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    parent: Node,
+    input: Input,
+    label: Label,
+    newest_child: Node,
+    older_sibling: Node,
+    /// Where its table starts.
+    table: u32,
+}
+
+/// The node whose earlier answer cannot be true together with a new one.
+pub struct Clash(pub Node);
+
+pub struct Tree {
+    pub kind: MachineKind,
+    entries: Vec<Entry>,
+    inputs: usize,
+    tables: Vec<Node>,
+    names: IndexSet<Output, RandomState>,
+    /// A transducer's labels, each an earlier one and one more output. Label 0 has no output.
+    traces: IndexSet<(Label, u32), RandomState>,
+}
+
+impl Tree {
+    pub fn new(kind: MachineKind, inputs: usize) -> Self {
+        let label = if kind.labels_states() { NONE } else { 0 };
+        let traces = IndexSet::from_iter([(NONE, NONE)]);
+        let entries = vec![Entry { label, ..Entry::leaf(NONE, NONE, NONE) }];
+        Self { kind, entries, inputs, tables: Vec::new(), names: IndexSet::default(), traces }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn entry(&self, node: Node) -> &Entry {
+        &self.entries[node as usize]
+    }
+
+    pub fn parent(&self, node: Node) -> Node {
+        self.entry(node).parent
+    }
+
+    /// The input that leads to a node other than the root.
+    pub fn input(&self, node: Node) -> Input {
+        self.entry(node).input
+    }
+
+    pub fn label(&self, node: Node) -> Option<Label> {
+        some(self.entry(node).label)
+    }
+
+    pub fn children(&self, node: Node) -> impl Iterator<Item = Node> {
+        let newest = some(self.entry(node).newest_child);
+        std::iter::successors(newest, |&child| some(self.entry(child).older_sibling))
+    }
+
+    #[inline]
+    pub fn child(&self, node: Node, input: Input) -> Option<Node> {
+        match some(self.entry(node).table) {
+            Some(start) => some(self.tables[start as usize + input as usize]),
+            None => self.children(node).find(|&child| self.input(child) == input),
+        }
+    }
+
+    #[inline]
+    pub fn follow(&self, node: Node, word: &[Input]) -> Option<Node> {
+        word.iter().try_fold(node, |node, &input| self.child(node, input))
+    }
+
+    /// The node of a word whose value is known.
+    pub fn known(&self, word: &[Input]) -> Option<Node> {
+        self.follow(ROOT, word).filter(|&node| self.label(node).is_some())
+    }
+
+    /// The nodes below `base` on the way to `node`, which comes first.
+    pub fn ascent(&self, base: Node, node: Node) -> impl Iterator<Item = Node> {
+        std::iter::successors(Some(node), |&node| Some(self.parent(node)).filter(|&up| up != NONE))
+            .take_while(move |&node| node != base)
+    }
+
+    pub fn path(&self, base: Node, node: Node) -> Vec<Input> {
+        reversed(self.ascent(base, node).map(|node| self.input(node)))
+    }
+
+    /// `value` must have the right shape for `word`. After a clash the tree is as good as before.
+    pub fn insert(&mut self, word: &[Input], value: &Value) -> Result<(), Clash> {
+        if !self.kind.answers_prefixes() {
+            let node = word.iter().fold(ROOT, |node, &input| self.grow(node, input));
+            self.entries[node as usize].label = match value {
+                Value::Boolean(accepts) => Label::from(*accepts),
+                _ => self.trace(node, value.outputs())?,
+            };
+            return Ok(());
+        }
+        let (first, rest) = value.outputs().split_at(self.kind.labels_states().into());
+        first.iter().try_for_each(|output| self.set_output(ROOT, output))?;
+        let mut node = ROOT;
+        for (&input, output) in word.iter().zip(rest) {
+            node = self.grow(node, input);
+            self.set_output(node, output)?;
+        }
+        Ok(())
+    }
+
+    fn grow(&mut self, parent: Node, input: Input) -> Node {
+        if let Some(child) = self.child(parent, input) {
+            return child;
+        }
+        let child = self.len() as Node;
+        let sibling = std::mem::replace(&mut self.entries[parent as usize].newest_child, child);
+        self.entries.push(Entry::leaf(parent, input, sibling));
+        if let Some(start) = some(self.entry(parent).table) {
+            self.tables[start as usize + input as usize] = child;
+        } else if self.children(parent).count() >= WIDE.max(self.inputs / 16) {
+            let mut table = vec![NONE; self.inputs];
+            self.children(parent).for_each(|child| table[self.input(child) as usize] = child);
+            self.entries[parent as usize].table = self.tables.len() as u32;
+            self.tables.extend(table);
+        }
+        child
+    }
+
+    fn name(&mut self, output: &Output) -> u32 {
+        let known = self.names.get_index_of(output);
+        known.unwrap_or_else(|| self.names.insert_full(output.clone()).0) as u32
+    }
+
+    fn set_output(&mut self, node: Node, output: &Output) -> Result<(), Clash> {
+        match self.label(node) {
+            Some(label) if self.names[label as usize] != *output => return Err(Clash(node)),
+            Some(_) => {}
+            None => self.entries[node as usize].label = self.name(output),
+        }
+        Ok(())
+    }
+
+    /// The label of a transducer's output, which must extend those above and begin those below.
+    fn trace(&mut self, node: Node, outputs: &[Output]) -> Result<Label, Clash> {
+        let label = outputs.iter().fold(0, |label, output| {
+            let step = (label, self.name(output));
+            self.traces.insert_full(step).0 as Label
+        });
+        let begins = |short, long| self.shortenings(long).any(|label| label == short);
+        let above = self.ascent(ROOT, node).find_map(|up| Some((up, self.label(up)?)));
+        if let Some((up, _)) = above.filter(|&(_, earlier)| !begins(earlier, label)) {
+            return Err(Clash(up));
+        }
+        let mut below: Vec<Node> = self.children(node).collect();
+        while let Some(down) = below.pop() {
+            match self.label(down) {
+                Some(later) if !begins(label, later) => return Err(Clash(down)),
+                Some(_) => {}
+                None => below.extend(self.children(down)),
+            }
+        }
+        Ok(label)
+    }
+
+    /// A transducer's label, and then those of its prefixes.
+    fn shortenings(&self, label: Label) -> impl Iterator<Item = Label> {
+        std::iter::successors(Some(label), |&label| some(self.traces[label as usize].0))
+    }
+
+    /// What a transducer adds between two nodes with labels, last output first.
+    pub fn added(&self, base: Node, node: Node) -> impl Iterator<Item = u32> {
+        let start = self.entry(base).label;
+        let labels = self.shortenings(self.entry(node).label);
+        labels.take_while(move |&label| label != start).map(|label| self.traces[label as usize].1)
+    }
+
+    /// The label of a transducer's longer output, if any answer begins with that.
+    pub fn extended(&self, label: Label, output: u32) -> Option<Label> {
+        self.traces.get_index_of(&(label, output)).map(|label| label as Label)
+    }
+
+    /// The value of the word from `base` to `node`, if `base` were the root. Both have labels.
+    pub fn value(&self, base: Node, node: Node) -> Value {
+        let label = |node| self.entry(node).label;
+        let names = match self.kind {
+            MachineKind::Dfa => return Value::Boolean(label(node) == 1),
+            MachineKind::Transducer => reversed(self.added(base, node)),
+            MachineKind::Mealy => reversed(self.ascent(base, node).map(label)),
+            MachineKind::Moore => reversed(self.ascent(base, node).chain([base]).map(label)),
+        };
+        Value::from_outputs(names.into_iter().map(|name| self.names[name as usize].clone()))
+    }
+
+    /// Stands for what `node` shows about the state of `base`, a labelled node at or above it.
+    #[inline]
+    pub fn sight(&self, base: Node, node: Node) -> Option<u64> {
+        let label = self.label(node)?;
+        match self.kind {
+            MachineKind::Mealy if base == node => Some(0),
+            MachineKind::Transducer => Some(self.hash_of_added(base, node)),
+
+            _ => Some(label.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn hash_of_added(&self, base: Node, node: Node) -> u64 {
+        self.added(base, node).fold(0, |hash, name| FixedState::default().hash_one((hash, name)))
+    }
+
+    #[inline]
+    fn differ(&self, bases: (Node, Node), nodes: (Node, Node)) -> bool {
+        match (self.label(nodes.0), self.label(nodes.1)) {
+            (Some(_), Some(_)) if self.kind == MachineKind::Transducer => {
+                self.sight(bases.0, nodes.0) != self.sight(bases.1, nodes.1)
+            }
+            (Some(first), Some(second)) => first != second,
+            _ => false,
+        }
+    }
+
+    /// For nodes with labels. It is quickest if `first` has the smaller subtree.
+    pub fn apart(&self, first: Node, second: Node) -> bool {
+        let bases = (first, second);
+        if self.kind.labels_states() && self.differ(bases, bases) {
+            return true;
+        }
+        let (mut ours, mut theirs, mut next) = (first, second, self.entry(first).newest_child);
+        while next != NONE || ours != first {
+            if next == NONE {
+                next = self.entry(ours).older_sibling;
+                (ours, theirs) = (self.parent(ours), self.parent(theirs));
+                continue;
+            }
+            match self.child(theirs, self.input(next)) {
+                None => next = self.entry(next).older_sibling,
+                Some(twin) if self.differ(bases, (next, twin)) => return true,
+                Some(twin) => (ours, theirs, next) = (next, twin, self.entry(next).newest_child),
+            }
+        }
+        false
+    }
+
+    /// A shortest word, not the empty one, on which `nodes` differ as seen from `bases`.
+    pub fn witness(&self, bases: (Node, Node), nodes: (Node, Node)) -> Option<Vec<Input>> {
+        let (mut queue, mut place) = (Vec::with_capacity(64), 0);
+        queue.push(nodes);
+        while let Some(&(ours, theirs)) = queue.get(place) {
+            for child in self.children(ours) {
+                let Some(twin) = self.child(theirs, self.input(child)) else { continue };
+                if self.differ(bases, (child, twin)) {
+                    return Some(self.path(nodes.0, child));
+                }
+                queue.push((child, twin));
+            }
+            place += 1;
+        }
+        None
+    }
+}
+
+impl Entry {
+    fn leaf(parent: Node, input: Input, older_sibling: Node) -> Self {
+        Self { parent, input, label: NONE, newest_child: NONE, older_sibling, table: NONE }
+    }
+}
+
+fn some(number: u32) -> Option<u32> {
+    (number != NONE).then_some(number)
+}
+
+pub fn reversed(items: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut list = Vec::with_capacity(16);
+    list.extend(items);
+    list.reverse();
+    list
+}

@@ -1,0 +1,53 @@
+//! What every kind of hypothesis goes through: offered words, and the teacher's verdict.
+
+use super::{Stop, Teacher, Verdict};
+use crate::automata::Word;
+
+/// Why a trial ended before the hypothesis was accepted.
+pub enum Setback {
+    Counterexample(Word),
+    Stop(Stop),
+}
+
+impl From<Stop> for Setback {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+pub trait Trial<T: Teacher> {
+    fn teacher(&mut self) -> &mut T;
+
+    /// Asks for the words, and fails if the hypothesis is wrong on one.
+    async fn try_words(&mut self, words: &[Word]) -> Result<(), Setback>;
+
+    /// The hypothesis, once it is fit to be shown, and whom to show it to.
+    fn present(&mut self) -> Result<(&T::Model, &mut T), Setback>;
+
+    async fn try_offers(&mut self) -> Result<(), Setback> {
+        while let Some(word) = self.teacher().offered() {
+            self.try_words(&[word]).await?;
+        }
+        Ok(())
+    }
+
+    async fn ask_for_verdict(&mut self) -> Result<(), Setback> {
+        let mut refused: Option<Word> = None;
+        loop {
+            let (model, teacher) = self.present()?;
+            match teacher.judge(model, refused.as_ref()).await? {
+                Verdict::Equivalent => return Ok(()),
+                Verdict::Reconsider => {}
+                Verdict::Counterexample(word) if refused.as_ref() == Some(&word) => {
+                    let detail =
+                        "The teacher insists on a counterexample that its own answer refutes.";
+                    return Err(Stop::Contradiction(detail.into()).into());
+                }
+                Verdict::Counterexample(word) => {
+                    self.try_words(std::slice::from_ref(&word)).await?;
+                    refused = Some(word);
+                }
+            }
+        }
+    }
+}
