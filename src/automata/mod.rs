@@ -29,7 +29,7 @@ pub use span::Span;
 pub use swfa::{Swfa, Transition};
 pub use tidy::LinearForm;
 pub use value::{Output, Value};
-pub use word::{Symbol, Word};
+pub use word::{MAX_WORD_LENGTH, Symbol, Word};
 
 pub(crate) use guard_algebra::{polynomial_product, polynomial_sum};
 pub(crate) use machine::{inputs_of, word_of};

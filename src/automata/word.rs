@@ -4,6 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
+/// The most symbols in a word that is read or asked.
+pub const MAX_WORD_LENGTH: usize = 100_000;
+
 /// One letter of a word. Its alphabet says what it means.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symbol {

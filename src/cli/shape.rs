@@ -64,7 +64,9 @@ impl Shape {
                 json!({"type": "finite", "symbols": Vec::from_iter(names)})
             }
             None if self.symbols.is_empty() => return Ok(None),
-            None => json!({"type": "finite", "symbols": self.symbols}),
+            None => {
+                json!({"type": "finite", "symbols": Vec::from_iter(self.symbols.iter().map(|name| trimmed(name)))})
+            }
         };
         let nested = (0..self.nested).fold(flat, |of, _| json!({"type": "word", "of": of}));
         Ok(Some(parse::<AlphabetJson>(nested.to_string().as_bytes())?.read().at("alphabet")?))
@@ -78,6 +80,11 @@ impl Shape {
         };
         Ok(Some(parse::<WeightsJson>(weights.to_string().as_bytes())?.read()?))
     }
+}
+
+/// `a, b` names `a` and `b`, but a blank can be a name too.
+fn trimmed(name: &str) -> &str {
+    if name.trim().is_empty() { name } else { name.trim() }
 }
 
 /// The text of a file, without a byte order mark.

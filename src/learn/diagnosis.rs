@@ -3,9 +3,9 @@
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use super::machine::MAX_DEPTH;
 use super::{Halt, Limit, Limits, MAX_DEGREE, MAX_PIECES, Settings, Stop};
 use crate::algebra::{PrimeField, Rational};
+use crate::automata::MAX_WORD_LENGTH;
 
 /// The fewest answers from which their range says anything.
 const ENOUGH_ANSWERS: usize = 30;
@@ -36,9 +36,9 @@ pub fn explain_machine(stop: Stop, settings: &Settings) -> Halt {
     halt(stop, |limit| {
         let (event, cause, advice) = describe(limit, settings.limits);
         let other = match limit {
-            Limit::CompleteSuite(_) => "",
+            Limit::CompleteSuite(_) | Limit::WordLength => "",
             _ => {
-                ", or the black box has no end of states (a counter, or outputs that hold times or ids)"
+                ", or the black box has no end of states (a counter, nested brackets, or outputs that hold times or ids)"
             }
         };
         format!("{event}. Likely cause: {cause}{other}. To go on, {advice}.")
@@ -83,11 +83,17 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
             "the automaton is very large and dense",
             "use a narrower alphabet or, for a weighted automaton, modular weights",
         ),
-        Limit::Depth => (
-            format!("A state lies more than {MAX_DEPTH} inputs from the initial one"),
-            "the machine is one long chain",
-            "set max_states, which lifts this limit",
+        Limit::WordLength => (
+            format!("Learning needs a word of more than {MAX_WORD_LENGTH} symbols"),
+            "an example, a counterexample or state_bound is nearly that large",
+            "give a smaller one",
         ),
+        Limit::Cost => (
+            "Learning has taken far more than a machine of this size should".into(),
+            "the machine has very long chains of states, or well hidden ones",
+            "set max_queries, which lifts this limit",
+        ),
+
         Limit::StateBound => (
             "The answers need more states than state_bound".into(),
             "the bound is wrong",

@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Limit, Settings, Stop, Teacher};
-use crate::automata::Word;
+use crate::automata::{MAX_WORD_LENGTH, Word};
 
 /// A position in the oracle's list of facts.
 pub type FactId = usize;
@@ -47,6 +47,9 @@ impl<'a, T: Teacher> Oracle<'a, T> {
         let unknown: Vec<Word> = unknown.into_iter().cloned().collect();
         if unknown.len() > self.queries_left() {
             return Err(Stop::Limit(Limit::Queries));
+        }
+        if unknown.iter().any(|word| word.len() > MAX_WORD_LENGTH) {
+            return Err(Stop::Limit(Limit::WordLength));
         }
         if !unknown.is_empty() {
             let values = self.teacher.answer(&unknown).await?;

@@ -23,8 +23,9 @@ pub enum Limit {
     Degree,
     Pieces,
     ModelSize,
-    /// A machine's states lie too far from its initial one.
-    Depth,
+    WordLength,
+    /// Each state of a machine has become as dear as for a counter.
+    Cost,
     /// The black box has more states than its bound.
     StateBound,
     /// The complete suite for a hypothesis of this many states is past the query limit.

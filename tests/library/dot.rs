@@ -64,8 +64,38 @@ fn one_edge_can_hold_several_transitions() {
 }
 
 #[test]
+fn files_drawn_by_hand_mean_what_they_show() {
+    let odd = read("digraph { __start0 -> e; o [shape=doublecircle]; e -> o -> e [label=a]; e -> o -> e [label=b] }", None).unwrap();
+    let drawn = [
+        r#"i [shape=point]; o [shape=doublecircle]; i -> e [label="start"]; e -> o -> e [label="a,b"]"#,
+        r#"legend [shape=note]; e; o [peripheries=2]; e -> o [label="a, b", dir=both]"#,
+        r#"o [shape=doublecircle]; e -> Start [dir=back]; o -> e -> o [label="a\nb"]"#,
+    ];
+    for text in drawn {
+        assert_eq!(
+            read(&format!("digraph {{ {text} }}"), None).unwrap().difference(&odd),
+            Ok(None),
+            "{text}"
+        );
+    }
+    for label in [r#""a/0, b/1""#, "<a/0<br/>b/1>"] {
+        let machine = read(&format!("digraph {{ s -> s [label={label}] }}"), None).unwrap();
+        assert_eq!(value(&machine, &["b", "a"]), r#"["1","0"]"#);
+    }
+    let ports = read(
+        r#"digraph { s [shape=record, label="{ <f0> s | <f1> 1 }"]; s -> s [label=x] }"#,
+        None,
+    );
+    assert_eq!(value(&ports.unwrap(), &[]), r#"["1"]"#);
+}
+
+#[test]
 fn slashes_bars_and_commas_can_be_part_of_a_name() {
-    let machine = read(r#"digraph { s -> s [label="GET /a,b / |200|OK|"] }"#, None).unwrap();
+    let machine = read(
+        r#"digraph { s -> s [label="GET /a,b / |200|OK|"]; s -> s [label="PUT / no"] }"#,
+        None,
+    )
+    .unwrap();
     assert_eq!(value(&machine, &["GET /a,b"]), r#"["|200|OK|"]"#);
 }
 
@@ -112,6 +142,15 @@ fn a_broken_file_gets_the_line_and_the_cause() {
         (format!("{TURNSTILE}\n{TURNSTILE}"), "line 11: expected nothing after"),
         ("digraph { a -> a [label=x] }".into(), "line 1: the label \"x\" has no output"),
         ("digraph { a }".into(), "no transitions"),
+        (
+            "digraph { p -> q; q -> q [label=a]; q [shape=doublecircle] }".into(),
+            "line 1: the transition has no label",
+        ),
+        (
+            "digraph { q [shape=doublecircle]; p -> q [label=a] }".into(),
+            "the first one, q, does not reach p",
+        ),
+        ("digraph { p -> q [label=ε]; q [shape=doublecircle] }".into(), "no ε-transition"),
         (format!("digraph {}", "{".repeat(100_000)), "nested more than 64 deep"),
     ];
     for (text, expected) in cases {

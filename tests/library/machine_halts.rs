@@ -51,8 +51,11 @@ fn an_answer_of_the_wrong_shape_is_named() {
 fn a_counter_and_a_hash_halt() {
     let counter = |word: &Word| Value::from_outputs((0..word.len()).map(|count| count.to_string()));
     let halted = halt(MachineKind::Mealy, Limits::MACHINE, counter);
-    assert_eq!(halted.stop, Stop::Limit(Limit::Depth));
-    mentions(&halted, &["a counter", "set max_states"]);
+    assert_eq!(halted.stop, Stop::Limit(Limit::Cost));
+    mentions(&halted, &["a counter", "set max_queries"]);
+    let balanced =
+        |word: &Word| Value::Boolean(2 * word.numbers().sum::<i64>() == word.len() as i64);
+    assert_eq!(halt(MachineKind::Dfa, Limits::MACHINE, balanced).stop, Stop::Limit(Limit::Cost));
     let hash = |word: &Word| {
         let mut hasher = DefaultHasher::new();
         word.hash(&mut hasher);
@@ -109,4 +112,8 @@ fn a_bound_that_is_wrong_or_out_of_reach_is_explained() {
     let too_far = with_bound(usize::MAX);
     mentions(&too_far.halt.unwrap(), &["3 states", "complete suite", "lower state_bound"]);
     assert_eq!(too_far.model.unwrap().minimized(), target);
+
+    let unary = lock(&[0], 1);
+    let settings = Settings { state_bound: Some(200_000), ..Settings::for_machine(inputs(1)) };
+    mentions(&Keeper::new(&unary).teach(&settings).halt.unwrap(), &["more than 100000 symbols"]);
 }

@@ -118,7 +118,12 @@ fn a_program_answers_steps_or_whole_words() {
 #[test]
 fn a_system_that_fails_is_named_with_the_step() {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let cases: [(&str, &[&str], &str); 6] = [
+    let cases: [(&str, &[&str], &str); 7] = [
+        (
+            "mealy",
+            &["--reset", "R", "--reset-reply", "--timeout", "200ms", "--", "sleep", "9"],
+            "leave out --reset-reply",
+        ),
         (
             "mealy",
             &["--reset", "R", "--timeout", "200ms", "--", "sleep", "9"],
@@ -149,7 +154,7 @@ fn a_system_that_fails_is_named_with_the_step() {
 fn the_transactions_of_sqlite_are_learned() {
     let (shell, example) =
         (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/sqlite_transactions.py"));
-    let symbols = "BEGIN,COMMIT,ROLLBACK,INSERT,DELETE,SELECT";
+    let symbols = "BEGIN, COMMIT,ROLLBACK,INSERT,DELETE,SELECT";
     let text = shell.ok(&[
         "learn",
         "--kind",

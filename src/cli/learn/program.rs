@@ -183,6 +183,15 @@ impl<'a> Program<'a> {
                 step(),
                 excerpt(word)
             ),
+            Err(_) if self.steps.reset.as_deref() == Some(line) => bail!(
+                "the program gave no reply to the reset line within {}. {}",
+                humantime::format_duration(self.patience),
+                if self.steps.reset_reply {
+                    "If it never does, leave out --reset-reply"
+                } else {
+                    "For this kind it must reply with its initial output"
+                }
+            ),
             Err(_) => bail!(
                 "the program gave no answer to {}{} within {}. It must flush its output after each line; \
                  if it is just slow, raise --timeout",

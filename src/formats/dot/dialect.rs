@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::fault;
 use super::graph::{Edge, Graph, Node, is_any};
 use super::label::parts;
-use super::scanner::Form;
+use super::scanner::{Form, Text};
 use crate::automata::MachineKind;
 use crate::formats::{Invalid, excerpt};
 
@@ -22,22 +22,13 @@ pub const KINDS: [(&str, MachineKind); 4] = [
 /// The nodes that are states, and the place of the initial one among them.
 pub fn states(graph: &Graph) -> Result<(IndexSet<usize>, usize), Invalid> {
     let entered: HashSet<usize> = graph.edges.iter().map(|edge| edge.to).collect();
-    let has_text =
-        |edge: &&Edge| edge.label.as_ref().is_some_and(|label| !label.text.trim().is_empty());
-    let (labelled, bare): (Vec<&Edge>, Vec<&Edge>) = graph.edges.iter().partition(has_text);
-    let [acts, points] =
-        [labelled, bare].map(|edges| edges.iter().map(|edge| edge.from).collect::<HashSet<_>>());
-    let is_mark = |place: &usize| {
-        let (id, Node { attributes, .. }) = graph.nodes.get_index(*place).expect("it is a node");
-        let is_unseen =
-            is_any(&attributes.shape, &["none", "point"]) || is_any(&attributes.style, &["invis"]);
-        // Where the kind is declared, an empty label is the empty name.
-        let only_points = graph.attributes.kind.is_none()
-            && !acts.contains(place)
-            && (points.contains(place) || is_unseen);
-        !entered.contains(place) && (id.starts_with("__start") || only_points)
+    let mut leaving = vec![Vec::new(); graph.nodes.len()];
+    graph.edges.iter().for_each(|edge| leaving[edge.from].push(edge));
+    let is_state = |&place: &usize| {
+        let (id, node) = graph.nodes.get_index(place).expect("it is a node");
+        entered.contains(&place) || !is_decoration(id, node, &leaving[place])
     };
-    let states: IndexSet<usize> = (0..graph.nodes.len()).filter(|place| !is_mark(place)).collect();
+    let states: IndexSet<usize> = (0..graph.nodes.len()).filter(is_state).collect();
 
     let arrows = graph.edges.iter().filter(|edge| !states.contains(&edge.from));
     let mut starts: Vec<(usize, usize)> = arrows.map(|edge| (edge.to, edge.line)).collect();
@@ -46,7 +37,9 @@ pub fn states(graph: &Graph) -> Result<(IndexSet<usize>, usize), Invalid> {
             states.iter().filter(|&&node| is_any(&graph.nodes[node].attributes.color, &["red"]));
         starts = red.map(|&node| (node, graph.nodes[node].line)).collect();
     }
-    let Some(&(first, first_line)) = starts.first() else { return Ok((states, 0)) };
+    let Some(&(first, first_line)) = starts.first() else {
+        return check_first_reaches_all(graph, &states, &leaving).map(|()| (states, 0));
+    };
     if let Some(&(_, line)) = starts.iter().find(|&&(node, _)| node != first) {
         return Err(fault(
             line,
@@ -55,6 +48,47 @@ pub fn states(graph: &Graph) -> Result<(IndexSet<usize>, usize), Invalid> {
     }
     let initial = states.get_index_of(&first).expect("an entered node is a state");
     Ok((states, initial))
+}
+
+/// For a node that no edge enters: whether it only marks the start, or stands alone as a legend.
+fn is_decoration(id: &str, node: &Node, leaving: &[&Edge]) -> bool {
+    let is_blank = |label: &Text| label.text.trim().is_empty();
+    let Node { attributes, .. } = node;
+    let is_unseen = is_any(&attributes.shape, &["none", "point", "plain", "plaintext"])
+        || is_any(&attributes.style, &["invis"])
+        || attributes.label.as_ref().is_some_and(is_blank);
+    let id = id.to_ascii_lowercase();
+    let is_named_so =
+        ["", "i", "qi"].contains(&&*id) || id.contains("start") || id.contains("init");
+    match leaving {
+        _ if id.starts_with("__start") => true,
+        [] => !is_any(&attributes.color, &["red"]),
+        [edge] => is_unseen || (is_named_so && edge.label.as_ref().is_none_or(is_blank)),
+        _ => false,
+    }
+}
+
+/// Without a mark the first state is the initial one, unless that is plainly wrong.
+fn check_first_reaches_all(
+    graph: &Graph,
+    states: &IndexSet<usize>,
+    leaving: &[Vec<&Edge>],
+) -> Result<(), Invalid> {
+    let (mut reached, mut place) = (IndexSet::<usize>::from_iter(states.first().copied()), 0);
+    while let Some(&node) = reached.get_index(place) {
+        reached.extend(leaving[node].iter().map(|edge| edge.to));
+        place += 1;
+    }
+    let Some(&missed) = states.difference(&reached).next() else { return Ok(()) };
+    let [first, missed] =
+        [states[0], missed].map(|node| graph.nodes.get_index(node).expect("it is a node"));
+    let (name, other) = (excerpt(first.0), excerpt(missed.0));
+    Err(fault(
+        first.1.line,
+        format_args!(
+            "no initial state is marked, and the first one, {name}, does not reach {other}; add an edge from __start0"
+        ),
+    ))
 }
 
 /// The graph's own word on its kind, which must agree with the user's.
@@ -123,5 +157,13 @@ pub fn state_output(node: &Node) -> Option<String> {
     let label = parts(node.attributes.label.as_ref()?).join(" ");
     let label = label.trim();
     let label = label.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')).unwrap_or(label);
-    label.split_once(['|', '/']).map(|(_, output)| output.to_owned())
+    let output = label.split_once(['|', '/'])?.1.trim();
+    let after_port =
+        output.strip_prefix('<').and_then(|rest| rest.split_once('>')).map(|(_, rest)| rest);
+    Some(
+        after_port
+            .filter(|_| is_any(&node.attributes.shape, &["record", "Mrecord"]))
+            .unwrap_or(output)
+            .to_owned(),
+    )
 }

@@ -17,6 +17,7 @@ pub struct Attributes {
     pub color: Option<Text>,
     pub style: Option<Text>,
     pub peripheries: Option<Text>,
+    pub dir: Option<Text>,
     pub kind: Option<Text>,
 }
 
@@ -167,7 +168,13 @@ impl Parser<'_> {
         if own_edges.is_empty() && self.graph.edges.len() == first_edge {
             tails.into_iter().for_each(|node| self.graph.nodes[node].attributes.update(&given));
         }
-        let label = given.label.or(scope.edge.label.clone());
+        let (label, dir) =
+            (given.label.or(scope.edge.label.clone()), given.dir.or(scope.edge.dir.clone()));
+        let backward: Vec<_> = own_edges.iter().map(|&(from, to)| (to, from)).collect();
+        if is_any(&dir, &["back"]) {
+            own_edges.clear();
+        }
+        own_edges.extend(backward.into_iter().filter(|_| is_any(&dir, &["back", "both"])));
         let edge = |(from, to)| Edge { line, from, to, label: label.clone() };
         self.graph.edges.extend(own_edges.into_iter().map(edge));
         Ok(())
@@ -215,11 +222,11 @@ impl Parser<'_> {
 }
 
 impl Attributes {
-    const NAMES: [&str; 6] = ["label", "shape", "color", "style", "peripheries", "kind"];
+    const NAMES: [&str; 7] = ["label", "shape", "color", "style", "peripheries", "dir", "kind"];
 
-    fn slots(&mut self) -> [&mut Option<Text>; 6] {
-        let Self { label, shape, color, style, peripheries, kind } = self;
-        [label, shape, color, style, peripheries, kind]
+    fn slots(&mut self) -> [&mut Option<Text>; 7] {
+        let Self { label, shape, color, style, peripheries, dir, kind } = self;
+        [label, shape, color, style, peripheries, dir, kind]
     }
 
     fn set(&mut self, name: &str, value: Text) {

@@ -36,11 +36,18 @@ pub fn read(text: &str, kind: Option<MachineKind>) -> Result<Machine, Invalid> {
     let reader =
         Reader { graph: &graph, states, initial, kind, slash, is_declared: declared.is_some() };
 
-    // A comma is part of a name, unless that leaves transitions missing.
+    // Tools write whole Mealy machines, with commas in their names. People write lists.
     let whole = reader.transitions(&edges, false)?;
     let is_complete = whole.table.len() == reader.states.len() * whole.inputs.len();
-    let has_lists = !is_complete && whole.inputs.iter().any(|input| items(input).len() > 1);
-    reader.machine(if has_lists { reader.transitions(&edges, true)? } else { whole })
+    if declared.is_some() || whole.inputs.iter().all(|input| items(input).len() == 1) {
+        return reader.machine(whole);
+    }
+    let is_by_hand = kind.labels_states() || whole.inputs.len() == 1 || !is_complete;
+    match reader.transitions(&edges, true) {
+        Ok(listed) if is_by_hand => reader.machine(listed),
+        Err(invalid) if !is_complete => Err(invalid),
+        _ => reader.machine(whole),
+    }
 }
 
 struct Reader<'a> {
@@ -81,6 +88,12 @@ impl Reader<'_> {
             for (inputs, output) in self.steps(label).map_err(|cause| fault(edge.line, cause))? {
                 let output = output.map(|output| self.outputs(&output));
                 for input in if has_lists { items(&inputs) } else { vec![&*inputs] } {
+                    if !self.is_declared && name(input) == NO_OUTPUT {
+                        return Err(fault(
+                            edge.line,
+                            "a deterministic machine has no ε-transition",
+                        ));
+                    }
                     let input = found.inputs.insert_full(name(input)).0;
                     Machine::check_size(self.states.len(), input + 1)
                         .map_err(|cause| fault(edge.line, cause))?;
@@ -107,7 +120,8 @@ impl Reader<'_> {
     fn steps(&self, label: &Text) -> Result<Vec<(String, Option<String>)>, String> {
         let mut lines = parts(label);
         let has_outputs = !self.kind.labels_states();
-        if label.form == Form::Html && (lines.len() > 1 || !has_outputs) {
+        let are_steps = lines.iter().all(|line| line.contains('/'));
+        if label.form == Form::Html && ((lines.len() > 1 && !are_steps) || !has_outputs) {
             let output = match (&lines[1..], has_outputs) {
                 ([], false) => None,
                 ([output], true) => Some(output),
@@ -131,13 +145,20 @@ impl Reader<'_> {
         if !lines.iter().all(|line| line.contains(self.slash)) {
             lines = vec![lines.join(" ")];
         }
-        let step = |line: &String| match line.split_once(self.slash) {
+        let listed = lines.iter().flat_map(|line| {
+            Some(items(line))
+                .filter(|items| {
+                    !self.is_declared && items.iter().all(|item| item.contains(self.slash))
+                })
+                .unwrap_or(vec![line])
+        });
+        let step = |line: &str| match line.split_once(self.slash) {
             Some((input, output)) => Ok((input.to_owned(), Some(output.to_owned()))),
             None => {
                 Err(format!("the label {:?} has no `/` between input and output", excerpt(line)))
             }
         };
-        lines.iter().map(step).collect()
+        listed.map(step).collect()
     }
 
     fn outputs(&self, text: &str) -> Value {

@@ -31,7 +31,7 @@ pub use spec::{
 pub use value::{ValueJson, ValueReader, plain};
 pub use views::*;
 pub use weight::{WeightJson, WeightsJson};
-pub use word::{MAX_WORD_LENGTH, WordJson};
+pub use word::WordJson;
 
 use super::{Invalid, Located, excerpt};
 

@@ -11,11 +11,8 @@ use utoipa::openapi::schema::{
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Name, each, raw};
-use crate::automata::{Alphabet, Symbol, Word};
+use crate::automata::{Alphabet, MAX_WORD_LENGTH, Symbol, Word};
 use crate::formats::{Invalid, excerpt};
-
-/// The most symbols in a word.
-pub const MAX_WORD_LENGTH: usize = 100_000;
 
 /// A word as it was written, not yet read over an alphabet.
 #[derive(Clone, Debug, Serialize, Deserialize)]

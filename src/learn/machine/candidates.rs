@@ -22,6 +22,8 @@ pub struct Candidates {
     pub states: States,
     /// How many states there were when these were chosen.
     pub among: usize,
+    /// The tree's time when they were all checked.
+    checked: u32,
 }
 
 /// Many nodes show the same things, and so rule out the same states. Doing that once keeps a
@@ -50,8 +52,9 @@ impl<'a> Sieve<'a> {
         candidates: &mut Candidates,
         is_stale: bool,
     ) {
-        if is_stale && !candidates.states.is_empty() {
-            candidates.states = self.filter(states, node, &candidates.states);
+        if is_stale || candidates.states.is_empty() {
+            let since = std::mem::replace(&mut candidates.checked, self.tree.time);
+            candidates.states = self.filter(states, node, &candidates.states, since);
         }
         let (tree, among, all) = (self.tree, candidates.among, self.states);
         if among + FEW < all {
@@ -60,7 +63,7 @@ impl<'a> Sieve<'a> {
                 .entry(among)
                 .or_insert_with(|| (among as u32..all as u32).collect())
                 .clone();
-            let new = self.filter(states, node, &range);
+            let new = self.filter(states, node, &range, 0);
             if candidates.states.is_empty() {
                 candidates.states = new;
             } else {
@@ -71,13 +74,14 @@ impl<'a> Sieve<'a> {
         for end in [all, states.len()] {
             if candidates.among < end && (end == all || candidates.states.is_empty()) {
                 let new = std::mem::replace(&mut candidates.among, end) as u32..end as u32;
-                candidates.extend(new.filter(|&state| !tree.apart(node, states[state as usize])));
+                candidates
+                    .extend(new.filter(|&state| !tree.apart(node, states[state as usize], 0)));
             }
         }
     }
 
-    /// Those of `list` that are not apart from `base`.
-    fn filter(&mut self, states: &[Node], base: Node, list: &States) -> States {
+    /// Those of `list` that are not apart from `base`, as none was at the time `since`.
+    fn filter(&mut self, states: &[Node], base: Node, list: &States, since: u32) -> States {
         let is_shared = list.len() > FEW && Arc::strong_count(list) > 1;
         let (tree, mut list) = (self.tree, list.clone());
         let (mut queue, mut place) = (Vec::new(), 0);
@@ -101,7 +105,7 @@ impl<'a> Sieve<'a> {
             queue.extend(tree.children(node).map(hashed));
             place += 1;
         }
-        retained(&list, |state| !tree.apart(base, states[state]))
+        retained(&list, |state| !tree.apart(base, states[state], since))
     }
 }
 

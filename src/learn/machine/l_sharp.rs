@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::hunch::favourites;
 
 use super::observer::Observer;
-use super::separator::Planner;
+use super::separator::{Planner, Witnesses};
 use super::tree::{Node, ROOT, Tree};
 use crate::automata::{Input, Value, Word, word_of};
 use crate::learn::{Event, Stop, TableReport, Teacher};
@@ -52,6 +52,7 @@ pub struct Basis {
     compared: usize,
     /// For each input, how many separators have started with it.
     openings: Vec<usize>,
+    witnesses: Witnesses,
     /// Counterexamples, each cut down to an access word, a transition and what exposed it.
     pub counterexamples: Vec<Vec<Input>>,
 }
@@ -77,7 +78,8 @@ impl Basis {
                 self.inputs = observer.inputs();
                 self.openings = vec![0; self.inputs];
                 observer.ask(vec![Vec::new()]).await?;
-                self.add_state(observer, ROOT)?;
+                observer.check_room(0)?;
+                self.add_state(&observer.tree, ROOT);
             }
         }
         loop {
@@ -124,17 +126,11 @@ impl Basis {
         TableReport { prefixes: self.access.clone(), ..TableReport::default() }
     }
 
-    fn add_state<T: Teacher<Value = Value>>(
-        &mut self,
-        observer: &Observer<'_, T>,
-        node: Node,
-    ) -> Result<(), Stop> {
-        observer.check_room(self.states.len(), node)?;
+    fn add_state(&mut self, tree: &Tree, node: Node) {
         self.states.push(node);
 
-        self.access.push(word_of(&observer.tree.path(ROOT, node)));
+        self.access.push(word_of(&tree.path(ROOT, node)));
         self.edges.resize(self.states.len() * self.inputs, Edge::default());
-        Ok(())
     }
 
     /// Asks until every transition has one candidate. New states go first: they may show more
@@ -170,6 +166,7 @@ impl Basis {
             }
 
             let words = self.questions(observer, &batch)?;
+            observer.transitions = self.edges.len();
             observer.ask(words).await?;
             // All of them, since a limit may end the sifting.
             batch.iter().for_each(|&edge| _ = self.observed(&observer.tree, edge));
@@ -193,7 +190,9 @@ impl Basis {
 
         let habit =
             (0..self.inputs).max_by_key(|&input| self.openings[input]).unwrap_or(0) as Input;
-        let (mut planner, mut plans) = (Planner::new(tree, habit), HashMap::default());
+        let mut witnesses = std::mem::take(&mut self.witnesses);
+        let (mut planner, mut plans) =
+            (Planner::new(tree, habit, &mut witnesses), HashMap::default());
         let mut words = Vec::new();
         for (count, &place) in edges.iter().enumerate() {
             if count % STRETCH == 0 {
@@ -222,6 +221,7 @@ impl Basis {
             }
             words.push(word);
         }
+        self.witnesses = witnesses;
         Ok(words)
     }
 
@@ -253,7 +253,8 @@ impl Basis {
                 [_, _, ..] => self.open.push(place),
                 [] => {
                     let state = self.states.len() as u32;
-                    self.add_state(observer, node)?;
+                    observer.check_room(self.states.len())?;
+                    self.add_state(tree, node);
 
                     let edge = &mut self.edges[place];
                     (edge.candidates.states, edge.last_target) = ([state].into(), Some(state));

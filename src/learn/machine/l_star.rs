@@ -67,11 +67,13 @@ impl Table {
             let cells = (unextended.iter().chain(&extensions)).flat_map(|prefix| {
                 self.suffixes.iter().map(move |suffix| [&prefix[..], suffix].concat())
             });
+            // The reference is allowed ten times the cost.
+            observer.transitions = 10 * self.prefixes.len() * inputs;
             observer.ask(cells.collect()).await?;
 
             for prefix in &self.prefixes[rows.len()..] {
                 let node = node_of(&observer.tree, prefix);
-                observer.check_room(draft.states.len(), node)?;
+                observer.check_room(draft.states.len())?;
                 draft.states.push(node);
                 rows.insert(self.row(&observer.tree, node));
             }
@@ -86,8 +88,7 @@ impl Table {
                 self.prefixes.extend(is_new.then_some(extension));
             }
             self.unfinished = draft.clone();
-            (known..rows.len())
-                .try_for_each(|state| observer.check_room(state, draft.states[state]))?;
+            (known..rows.len()).try_for_each(|state| observer.check_room(state))?;
             if rows.len() > known {
                 self.report(observer, &rows);
             }

@@ -15,5 +15,4 @@ mod separator;
 mod testing;
 mod tree;
 
-pub(super) use observer::MAX_DEPTH;
 pub use run::learn_machine;

@@ -1,13 +1,14 @@
 //! Asks what the tree does not know yet, and puts the answers into it.
 
-use super::tree::{Clash, Node, ROOT, Tree};
-use crate::automata::{Alphabet, Input, MachineKind, Value, Word, inputs_of, word_of};
+use super::tree::{Clash, ROOT, Tree};
+use crate::automata::{Alphabet, Input, Machine, MachineKind, Value, Word, inputs_of, word_of};
 use crate::learn::oracle::{FactId, Oracle};
-use crate::learn::{Limit, Limits, Settings, Stop, Teacher};
+use crate::learn::{Effort, Limit, Limits, Settings, Stop, Teacher};
 
-/// Under the default limit on states, none may lie further from the initial one. A counter's
-/// states all lie on one path, and the queries for thousands of them would fill the memory.
-pub const MAX_DEPTH: usize = 500;
+/// Under the default limit on queries, learning goes on only while it has taken no more than so
+/// much, and so much more for each transition. A counter needs ever more for each.
+const FAIR_OWN_COST: (usize, usize) = (2_000_000, 400);
+const FAIR_QUERIES: (usize, usize) = (50_000, 150);
 
 /// A longer trace is quoted with parts left out.
 const QUOTED: usize = 24;
@@ -18,30 +19,38 @@ pub struct Observer<'a, T: Teacher> {
     pub settings: &'a Settings,
     /// The resets and inputs that the answers in the tree have taken.
     pub cost: usize,
+    /// What the learner has asked for, as against examples and tests.
+    own_cost: usize,
+    /// How many the learner has so far.
+    pub transitions: usize,
 }
 
 impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
     pub fn new(kind: MachineKind, settings: &'a Settings, teacher: &'a mut T) -> Self {
         let tree = Tree::new(kind, settings.alphabet.names());
-        Self { oracle: Oracle::new(teacher, settings), tree, settings, cost: 0 }
+        Self {
+            oracle: Oracle::new(teacher, settings),
+            tree,
+            settings,
+            cost: 0,
+            own_cost: 0,
+            transitions: 0,
+        }
     }
 
     pub fn inputs(&self) -> usize {
         self.settings.alphabet.names()
     }
 
-    /// Refuses a state at `node` beside the `states` that there are.
-    pub fn check_room(&self, states: usize, node: Node) -> Result<(), Stop> {
+    /// Refuses one more state beside the `states` that there are.
+    pub fn check_room(&self, states: usize) -> Result<(), Stop> {
         let Settings { limits, state_bound, .. } = self.settings;
-        let is_default = limits.max_states == Limits::MACHINE.max_states && state_bound.is_none();
         let limit = if state_bound.is_some_and(|bound| states >= bound) {
             Limit::StateBound
         } else if states >= limits.max_states {
             Limit::States
-        } else if crate::automata::Machine::check_size(states + 1, self.inputs()).is_err() {
+        } else if Machine::check_size(states + 1, self.inputs()).is_err() {
             Limit::ModelSize
-        } else if is_default && self.tree.path(ROOT, node).len() > MAX_DEPTH {
-            Limit::Depth
         } else {
             return Ok(());
         };
@@ -61,7 +70,23 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
 
     /// Afterwards the tree knows every word.
     pub async fn ask(&mut self, words: Vec<Vec<Input>>) -> Result<(), Stop> {
-        self.take(&self.needed(words)).await.map(drop)
+        let words = self.needed(words);
+        self.own_cost += words.iter().map(|word| 1 + word.len()).sum::<usize>();
+        if !self.is_fair() {
+            return Err(Stop::Limit(Limit::Cost));
+        }
+
+        self.take(&words).await.map(drop)
+    }
+
+    fn is_fair(&self) -> bool {
+        let Settings { limits, effort, state_bound, examples, .. } = self.settings;
+        let fair = |(base, each): (usize, usize)| base + each * self.transitions;
+        let patience = if *effort == Some(Effort::Thorough) { 10 } else { 1 };
+        let queries = self.oracle.seen().len().saturating_sub(examples.len());
+        limits.max_queries != Limits::MACHINE.max_queries
+            || (self.own_cost <= fair(FAIR_OWN_COST)
+                && (state_bound.is_some() || queries <= patience * fair(FAIR_QUERIES)))
     }
 
     /// Asks for exactly these words, unless they are facts already.

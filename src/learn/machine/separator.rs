@@ -62,6 +62,11 @@ struct Plan {
     has_split: bool,
 }
 
+/// The long words that tell two nodes apart, which take long to find.
+pub type Witnesses = foldhash::HashMap<(Node, Node), Vec<Input>>;
+
+const LONG_WITNESS: usize = 8;
+
 pub struct Planner<'a> {
     tree: &'a Tree,
     /// Of a further query, in inputs.
@@ -74,11 +79,20 @@ pub struct Planner<'a> {
     moved: Vec<(usize, Runner)>,
     /// Plans that are done with, kept for their memory.
     spare: Vec<Plan>,
+    witnesses: &'a mut Witnesses,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(tree: &'a Tree, habit: Input) -> Self {
-        Self { tree, price: 0.0, spare: Vec::new(), habit, parts: Vec::new(), moved: Vec::new() }
+    pub fn new(tree: &'a Tree, habit: Input, witnesses: &'a mut Witnesses) -> Self {
+        Self {
+            tree,
+            witnesses,
+            price: 0.0,
+            spare: Vec::new(),
+            habit,
+            parts: Vec::new(),
+            moved: Vec::new(),
+        }
     }
 
     /// For two or more candidates. The word tells at least two of them apart.
@@ -155,9 +169,9 @@ impl<'a> Planner<'a> {
         else {
             return Vec::new();
         };
-        let witness =
-            |rival: &Runner| self.tree.witness((leader.base, rival.base), (leader.at, rival.at));
-        let mut witnesses: Vec<Vec<Input>> = rivals.iter().take(2).flat_map(witness).collect();
+        let mut witnesses: Vec<Vec<Input>> =
+            rivals.iter().take(2).flat_map(|rival| self.witness(leader, rival)).collect();
+
         witnesses.dedup();
         let mut plans: Vec<Plan> = witnesses.iter().map(|word| self.advanced(plan, word)).collect();
         if plan.runners.len() > 2 && !plans.iter().any(|longer| self.is_good_enough(plan, longer)) {
@@ -188,6 +202,15 @@ impl<'a> Planner<'a> {
         plans.sort_by(|a, b| self.cost(a).total_cmp(&self.cost(b)));
         self.spare.extend(plans.drain(count.min(plans.len())..));
         plans
+    }
+
+    fn witness(&mut self, first: &Runner, second: &Runner) -> Option<Vec<Input>> {
+        let nodes = (first.at, second.at);
+        self.witnesses.get(&nodes).cloned().or_else(|| {
+            let word = self.tree.witness((first.base, second.base), nodes)?;
+            self.witnesses.extend((word.len() >= LONG_WITNESS).then(|| (nodes, word.clone())));
+            Some(word)
+        })
     }
 
     /// Whether no other move can do much better. A DFA's answer halves the candidates at best.

@@ -34,6 +34,8 @@ struct Entry {
     older_sibling: Node,
     /// Where its table starts.
     table: u32,
+    /// The [time](Tree::time) of the latest answer at or below it.
+    stamp: u32,
 }
 
 /// The node whose earlier answer cannot be true together with a new one.
@@ -42,6 +44,8 @@ pub struct Clash(pub Node);
 pub struct Tree {
     pub kind: MachineKind,
     entries: Vec<Entry>,
+    /// How many answers there are.
+    pub time: u32,
     inputs: usize,
     tables: Vec<Node>,
     names: IndexSet<Output, RandomState>,
@@ -54,7 +58,15 @@ impl Tree {
         let label = if kind.labels_states() { NONE } else { 0 };
         let traces = IndexSet::from_iter([(NONE, NONE)]);
         let entries = vec![Entry { label, ..Entry::leaf(NONE, NONE, NONE) }];
-        Self { kind, entries, inputs, tables: Vec::new(), names: IndexSet::default(), traces }
+        Self {
+            kind,
+            entries,
+            time: 0,
+            inputs,
+            tables: Vec::new(),
+            names: IndexSet::default(),
+            traces,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -113,6 +125,7 @@ impl Tree {
 
     /// `value` must have the right shape for `word`. After a clash the tree is as good as before.
     pub fn insert(&mut self, word: &[Input], value: &Value) -> Result<(), Clash> {
+        self.time += 1;
         if !self.kind.answers_prefixes() {
             let node = word.iter().fold(ROOT, |node, &input| self.grow(node, input));
             self.entries[node as usize].label = match value {
@@ -133,11 +146,12 @@ impl Tree {
 
     fn grow(&mut self, parent: Node, input: Input) -> Node {
         if let Some(child) = self.child(parent, input) {
+            self.entries[child as usize].stamp = self.time;
             return child;
         }
         let child = self.len() as Node;
         let sibling = std::mem::replace(&mut self.entries[parent as usize].newest_child, child);
-        self.entries.push(Entry::leaf(parent, input, sibling));
+        self.entries.push(Entry { stamp: self.time, ..Entry::leaf(parent, input, sibling) });
         if let Some(start) = some(self.entry(parent).table) {
             self.tables[start as usize + input as usize] = child;
         } else if self.children(parent).count() >= WIDE.max(self.inputs / 16) {
@@ -242,8 +256,9 @@ impl Tree {
         }
     }
 
-    /// For nodes with labels. It is quickest if `first` has the smaller subtree.
-    pub fn apart(&self, first: Node, second: Node) -> bool {
+    /// For nodes with labels that were not apart at the time `since`, which may be 0. It is
+    /// quickest if `first` has the smaller subtree.
+    pub fn apart(&self, first: Node, second: Node, since: u32) -> bool {
         let bases = (first, second);
         if self.kind.labels_states() && self.differ(bases, bases) {
             return true;
@@ -255,7 +270,9 @@ impl Tree {
                 (ours, theirs) = (self.parent(ours), self.parent(theirs));
                 continue;
             }
-            match self.child(theirs, self.input(next)) {
+            let has_news =
+                |&twin: &Node| self.entry(next).stamp.max(self.entry(twin).stamp) > since;
+            match self.child(theirs, self.input(next)).filter(has_news) {
                 None => next = self.entry(next).older_sibling,
                 Some(twin) if self.differ(bases, (next, twin)) => return true,
                 Some(twin) => (ours, theirs, next) = (next, twin, self.entry(next).newest_child),
@@ -284,7 +301,15 @@ impl Tree {
 
 impl Entry {
     fn leaf(parent: Node, input: Input, older_sibling: Node) -> Self {
-        Self { parent, input, label: NONE, newest_child: NONE, older_sibling, table: NONE }
+        Self {
+            parent,
+            input,
+            label: NONE,
+            newest_child: NONE,
+            older_sibling,
+            table: NONE,
+            stamp: 0,
+        }
     }
 }
 
