@@ -781,13 +781,17 @@ components:
           items:
             $ref: '#/components/schemas/Edge'
           description: A symbol without a transition rejects. Such a model gains a state for that.
+        regex:
+          type:
+          - string
+          - 'null'
+          description: The regex that it was made from. An export uses it only if it matches the same strings.
       additionalProperties: false
     Edge:
       type: object
       required:
       - from
       - to
-      - symbols
       properties:
         from:
           type: integer
@@ -796,9 +800,22 @@ components:
           type: integer
           minimum: 0
         symbols:
-          type: array
+          type:
+          - array
+          - 'null'
           items:
             type: string
+          description: Over a finite alphabet.
+        ranges:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int64
+          description: 'Over integers or text: the first and the last number or code point of each.'
       additionalProperties: false
     Effort:
       type: string
@@ -968,6 +985,13 @@ components:
         properties:
           model_id:
             type: string
+          questions:
+            type: array
+            items:
+              $ref: '#/components/schemas/Word'
+            description: |-
+              Without a teacher: the words that would best settle what is still open. Any new answer
+              continues the session.
           type:
             type: string
             enum:
@@ -1047,6 +1071,7 @@ components:
       - json
       - text
       - expression
+      - regex
       - dot
       - svg
       - att
@@ -1366,7 +1391,7 @@ components:
       additionalProperties: false
     NewModel:
       type: object
-      description: A model to store, given as exactly one of `model`, `expression`, `att` and `dot`.
+      description: A model to store, given as exactly one of `model`, `expression`, `att`, `dot` and `regex`.
       properties:
         model:
           oneOf:
@@ -1387,6 +1412,11 @@ components:
           - string
           - 'null'
           description: A DFA, a Moore or Mealy machine or a transducer, as a Graphviz file.
+        regex:
+          type:
+          - string
+          - 'null'
+          description: It becomes the DFA over text of the strings that match in full.
         kind:
           oneOf:
           - $ref: '#/components/schemas/Kind'
@@ -1628,6 +1658,11 @@ components:
           items:
             $ref: '#/components/schemas/Example'
           description: 'Not repeated when a session is read: those with a value are its first answers.'
+        traces:
+          type: array
+          items:
+            $ref: '#/components/schemas/Trace'
+          description: They become examples.
         effort:
           oneOf:
           - $ref: '#/components/schemas/Effort'
@@ -1688,6 +1723,8 @@ components:
       enum:
       - teacher_confirmed
       - tests_passed
+      - examples_fitted
+      - needs_example
       - limit_reached
       - contradiction
       - teacher_failed
@@ -1767,9 +1804,26 @@ components:
       description: |-
         `membership`: a black box; the service tests its own hypotheses.
         `full`: the client also answers equivalence queries.
+        `none`: nothing is asked; a `dfa`, `mealy` or `moore` is inferred from the examples.
       enum:
       - membership
       - full
+      - none
+    Trace:
+      type: object
+      description: A run from the initial state, as a logger records it.
+      required:
+      - word
+      - values
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        values:
+          type: array
+          items:
+            $ref: '#/components/schemas/WordValue'
+          description: The value of each prefix but the empty one. For `mealy`, each may be just the last output.
+      additionalProperties: false
     TransducerModel:
       type: object
       description: A word's value is the outputs of its transitions, run together in one array.
@@ -1867,11 +1921,12 @@ components:
       description: |-
         `confirmed`: the teacher said that it is right. `complete`: it is right if the black box has at
         most `state_bound` states. `tested`: it passed every test of its effort, which is no proof.
-        `unverified`: none of these.
+        `inferred`: it agrees with the examples, and is a guess beyond them. `unverified`: none of these.
       enum:
       - confirmed
       - complete
       - tested
+      - inferred
       - unverified
     Weight:
       anyOf:

@@ -1,11 +1,12 @@
 //! Learning of machines, on Linux: `cargo bench --bench machines [-- SEED PART… FILE.dot…]`.
-//! The parts are `interfaces`, `peer` and `efforts`. The peer needs AALpy, in `python3` or in
-//! `PYTHON`, and takes the files as its targets if there are any. Prints Markdown tables.
+//! The parts are `interfaces`, `peer`, `efforts` and `examples`. AALpy must be in `python3` or in
+//! `PYTHON`. `peer` takes the files as its targets if there are any. Prints Markdown tables.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
 #[path = "../counting/mod.rs"]
 mod counting;
+mod examples;
 mod interfaces;
 mod peer;
 #[path = "../../tests/common/server.rs"]
@@ -17,7 +18,7 @@ use swfa::automata::{Machine, MachineKind};
 use swfa::formats::dot;
 use swfa::learn::Effort;
 
-const PARTS: [&str; 3] = ["interfaces", "peer", "efforts"];
+const PARTS: [&str; 4] = ["interfaces", "peer", "efforts", "examples"];
 
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
@@ -66,6 +67,11 @@ fn main() {
     }
     if is_wanted("efforts") {
         efforts(seed);
+    }
+    if is_wanted("examples") {
+        examples::validators(seed);
+        examples::merging(seed);
+        examples::regexes(seed);
     }
 }
 

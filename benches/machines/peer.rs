@@ -1,8 +1,10 @@
 //! The library beside AALpy: CPU with a teacher, and cost as a black box.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
 use swfa::automata::{Machine, MachineKind};
 use swfa::formats::dot;
 use swfa::learn::{Algorithm, Effort, Settings};
@@ -18,12 +20,13 @@ fn aalpy(target: &Machine, algorithm: &str, mode: &str) -> Option<f64> {
         MachineKind::Moore => "moore",
         _ => "mealy",
     };
+    python(include_str!("aalpy_peer.py"), file.path(), &[kind, algorithm, mode])
+}
+
+/// Returns the JSON that the script prints.
+pub fn python<T: DeserializeOwned>(script: &str, file: &Path, arguments: &[&str]) -> T {
     let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
-    python
-        .args(["-c", include_str!("aalpy_peer.py")])
-        .arg(file.path())
-        .args([kind, algorithm, mode]);
-    let output = python.output().unwrap();
+    let output = python.args(["-c", script]).arg(file).args(arguments).output().unwrap();
     serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
 }

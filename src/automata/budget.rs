@@ -1,6 +1,9 @@
 //! Why an operation is refused, and the budget that stops one that explodes.
 
-use super::{MAX_OUTPUTS, MAX_POLYNOMIAL_DEGREE, MAX_TRANSITIONS, MachineKind, ValueTooLarge};
+use super::{
+    MAX_OUTPUTS, MAX_POLYNOMIAL_DEGREE, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, MAX_TRANSITIONS,
+    MachineKind, ValueTooLarge,
+};
 use crate::algebra::{MAX_DIGITS, Semiring};
 
 /// The most states, of both models together, in a minimization or an equivalence check.
@@ -32,6 +35,16 @@ pub enum OperationError {
     TooManyTransitions(usize, usize),
     #[error("the values have {0} outputs in all, which is past the limit of {MAX_OUTPUTS}")]
     TooManyOutputs(usize),
+    #[error("a regex needs a DFA over text, but this is a {0} over {1}")]
+    NotText(String, String),
+    #[error(
+        "the automaton of this regex explodes past the size budget; use smaller counts, or fewer ways to match the same string"
+    )]
+    RegexExplodes,
+    #[error(
+        "no regex was found within the size budget of about {MAX_REGEX_LENGTH} characters and {MAX_REGEX_DEPTH} levels; export JSON or DOT instead"
+    )]
+    RegexTooLong,
     #[error(transparent)]
     ValueTooLarge(ValueTooLarge),
 }

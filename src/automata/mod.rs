@@ -11,6 +11,7 @@ mod machine;
 mod minimize;
 mod model;
 mod operations;
+mod regex;
 mod search;
 mod span;
 mod swfa;
@@ -25,6 +26,7 @@ pub use guard::{Guard, GuardClass, GuardFunction, MAX_POLYNOMIAL_DEGREE, Pieces}
 pub use guard_algebra::GuardAlgebra;
 pub use machine::{Input, MAX_OUTPUTS, MAX_TRANSITIONS, Machine, MachineKind};
 pub use model::{BuiltInSemiring, Combination, Model, ModelType, Weights};
+pub use regex::{CharSet, Counts, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, Regex};
 pub use span::Span;
 pub use swfa::{Swfa, Transition};
 pub use tidy::LinearForm;
@@ -32,5 +34,5 @@ pub use value::{Output, Value};
 pub use word::{MAX_WORD_LENGTH, Symbol, Word};
 
 pub(crate) use guard_algebra::{polynomial_product, polynomial_sum};
-pub(crate) use machine::{inputs_of, word_of};
+
 pub(crate) use model::{with_semiring, with_swfa};

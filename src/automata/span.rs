@@ -71,6 +71,22 @@ impl Span {
         std::iter::once(start).chain(around.flatten()).filter(move |&x| self.contains(x))
     }
 
+    /// The plainest of these symbols. It stays the same while they are split up further.
+    pub fn plainest(spans: &[Self]) -> i64 {
+        let plainest = spans.iter().flat_map(|span| {
+            [span.clamp(span.centre()), span.clamp(if span.is_text { '1' as i64 } else { 0 })]
+        });
+        let is_text = spans[0].is_text;
+        let oddness = |&symbol: &i64| match u8::try_from(symbol) {
+            Ok(byte) if is_text => (
+                u8::from(!byte.is_ascii_alphanumeric()) + u8::from(!byte.is_ascii_graphic()),
+                u64::from(byte),
+            ),
+            _ => (3, symbol.unsigned_abs()),
+        };
+        plainest.min_by_key(oddness).expect("there is a span")
+    }
+
     /// The `count` simplest symbols with distinct residues, or all that there are. Their values
     /// determine a polynomial of a degree below `count` on the whole span.
     pub fn nodes(self, field: PrimeField, count: usize) -> Vec<i64> {

@@ -71,6 +71,16 @@ impl Word {
         prefix.iter().chain([symbol]).chain(suffix).cloned().collect()
     }
 
+    pub fn from_text(text: &str) -> Self {
+        text.chars().map(|character| i64::from(u32::from(character))).collect()
+    }
+
+    /// # Panics
+    /// Unless the word is over text.
+    pub fn characters(&self) -> impl Iterator<Item = char> {
+        self.numbers().map(|code| char::from_u32(code as u32).expect("text holds scalar values"))
+    }
+
     /// # Panics
     /// If the symbols are words.
     pub fn numbers(&self) -> impl Iterator<Item = i64> {

@@ -33,6 +33,10 @@ enum Command {
     Serve(serve::Serve),
     /// Learn the automaton of a program
     Learn(Box<learn::Learn>),
+    /// Find the regex of a validator, or of valid and invalid strings
+    Regex(Box<learn::Regex>),
+    /// Infer a DFA or a Mealy or Moore machine from files of examples
+    Fit(Box<learn::Fit>),
     #[command(flatten)]
     Model(Box<models::ModelCommand>),
     /// Print the OpenAPI description of the service
@@ -60,6 +64,8 @@ fn run(command: Command) -> Result<ExitCode> {
         match command {
             Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),
             Command::Learn(learn) => learn.run().await,
+            Command::Regex(regex) => regex.run().await,
+            Command::Fit(fit) => fit.run().await,
             Command::Model(command) => command.run().await,
             Command::Openapi => print(crate::http::openapi_yaml()).map(|()| ExitCode::SUCCESS),
         }

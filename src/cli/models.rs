@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::print;
-use super::shape::word_argument;
+use super::shape::{Shape, word_argument};
 use super::source::{Destination, Sources};
 use crate::automata::{Alphabet, Model, Weights, Word};
 use crate::formats::expression::compile;
@@ -62,9 +62,12 @@ pub enum ModelCommand {
         #[command(flatten)]
         transfer: Transfer,
     },
-    /// Turn an expression into a model
+    /// Turn an expression or a regex into a model
     #[command(mut_group("alphabet", |group| group.required(true)))]
     Compile {
+        /// It is a regex, and becomes a DFA over text
+        #[arg(long, group = "alphabet", conflicts_with_all = ["nested", "modulus", "weights", "kind"])]
+        regex: bool,
         /// Such as '.* [x^2] .*', or `-` for standard input
         #[arg(allow_hyphen_values = true)]
         expression: String,
@@ -97,27 +100,32 @@ impl ModelCommand {
             Self::Combine { operation, model, operand, transfer } => {
                 (combine(&transfer.sources, operation, &model, operand.as_deref()).await?, transfer)
             }
-            Self::Compile { expression, transfer } => {
+            Self::Compile { expression, regex, transfer } => {
                 let text = if expression == "-" {
                     std::io::read_to_string(std::io::stdin())?
+                        .trim_end_matches(['\n', '\r'])
+                        .to_owned()
                 } else {
                     expression
                 };
-                let shape = &transfer.sources.shape;
-                ensure!(
-                    shape.kind.is_none_or(|kind| kind == Kind::Swfa),
-                    "an expression makes a model of the kind swfa"
-                );
-                let alphabet = shape.alphabet()?.context("the alphabet is missing")?;
-                (
-                    compile(&text, &alphabet, shape.weights()?.unwrap_or(Weights::Rational))?,
-                    transfer,
-                )
+                (compiled(&text, regex, &transfer.sources.shape)?, transfer)
             }
         };
         transfer.destination.deliver(&result, &transfer.sources.location).await?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn compiled(text: &str, is_regex: bool, shape: &Shape) -> Result<Model> {
+    if is_regex {
+        return Ok(crate::formats::regex::compile(text)?.into());
+    }
+    ensure!(
+        shape.kind.is_none_or(|kind| kind == Kind::Swfa),
+        "an expression makes a model of the kind swfa"
+    );
+    let alphabet = shape.alphabet()?.context("the alphabet is missing")?;
+    Ok(compile(text, &alphabet, shape.weights()?.unwrap_or(Weights::Rational))?)
 }
 
 fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {

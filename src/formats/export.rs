@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::json::write_model;
-use super::{Hide, Invalid, att, dot, drawing, expression, readable};
+use super::{Hide, Invalid, att, dot, drawing, expression, readable, regex};
 use crate::automata::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
@@ -16,6 +16,8 @@ pub enum Format {
     Text,
     /// A rational expression
     Expression,
+    /// A regex for a full match, of a DFA over text
+    Regex,
     /// For Graphviz
     Dot,
     /// A drawing
@@ -36,7 +38,9 @@ impl Format {
     pub fn write_without(self, model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
         match self {
             Self::Dot => match model {
-                Model::Machine(machine) if hidden.is_empty() => Ok(dot::write(machine)),
+                Model::Machine(machine) if hidden.is_empty() && !machine.is_symbolic() => {
+                    Ok(dot::write(machine))
+                }
                 _ => drawing::dot(model, hidden),
             },
             Self::Svg => drawing::svg(model, hidden),
@@ -45,6 +49,7 @@ impl Format {
             Self::Text => Ok(readable(model)),
             Self::Expression => expression::write(model).map(|text| text + "\n"),
 
+            Self::Regex => regex::write(model).map(|text| text + "\n"),
             Self::Att | Self::AttRounded => att::write(model, self == Self::AttRounded),
             Self::AttSymbols => att::write_symbols(model.alphabet()),
         }

@@ -1,6 +1,7 @@
 //! Models, words and messages as text. Nothing here knows about HTTP or SQL.
 
 pub mod att;
+pub mod data;
 pub mod dot;
 mod drawing;
 mod export;
@@ -9,6 +10,7 @@ mod invalid;
 pub mod json;
 mod notation;
 mod readable;
+pub mod regex;
 
 pub use drawing::Hide;
 pub use export::Format;

@@ -2,6 +2,7 @@
 
 use super::drawing::{grouped, outputs};
 use super::expression::label;
+use super::regex::spell;
 use super::{Notation, excerpt};
 use crate::automata::{Machine, Model, Swfa, Value, Weights, with_swfa};
 
@@ -21,6 +22,10 @@ fn machine_lines(machine: &Machine) -> Vec<String> {
         format!("A {kind} of {states} state{plural}, over {}", machine.alphabet()),
         format!("  initial    q{}", machine.initial()),
     ];
+    lines
+        .extend(machine.to_regex().map(|regex| format!("  regex      {}", excerpt(spell(&regex)))));
+    // Over a wide alphabet nearly everything leads there.
+    let is_left_out = |state| machine.is_symbolic() && machine.is_dead(state);
     for state in 0..states {
         if lines.len() > SHOWN_TRANSITIONS {
             lines.push(format!("  … and {} more states", states - state));
@@ -32,7 +37,9 @@ fn machine_lines(machine: &Machine) -> Vec<String> {
             _ => None,
         };
         lines.extend(note.map(|note| format!("  {:<10} {note}", format!("q{state}"))));
-        for (target, labels) in grouped(machine, state) {
+        for (target, labels) in
+            grouped(machine, state).into_iter().filter(|edge| !is_left_out(edge.0))
+        {
             let edge = format!("q{state} -> q{target}");
             lines.extend(labels.iter().map(|label| format!("  {edge:<10} {label}")));
         }

@@ -45,11 +45,21 @@ pub fn explain_machine(stop: Stop, settings: &Settings) -> Halt {
     })
 }
 
+pub fn explain_inference(stop: Stop, settings: &Settings) -> Halt {
+    halt(stop, |limit| {
+        let (event, cause, advice) = describe(limit, settings.limits);
+        format!(
+            "{event}. Likely cause: {cause}, or the labels follow no simple rule, or some are wrong. To go on, {advice}."
+        )
+    })
+}
+
 fn halt(stop: Stop, explain_limit: impl FnOnce(Limit) -> String) -> Halt {
     let detail = match &stop {
         Stop::Limit(limit) => explain_limit(*limit),
         Stop::Contradiction(detail) | Stop::TeacherFailed(detail) => detail.clone(),
-        Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
+        Stop::NeedsExample => "No word was accepted, so there is nothing to learn from. Give a valid one as an example.".into(),
+Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
         Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
     };
     Halt { stop, detail }

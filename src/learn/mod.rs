@@ -26,6 +26,7 @@ mod guards;
 mod machine;
 mod oracle;
 mod outcome;
+mod pattern;
 mod settings;
 mod swfa;
 mod teacher;
@@ -36,7 +37,7 @@ pub use guards::{
     BuiltIn, Cell, Entry, GuardLearner, GuardReport, MAX_DEGREE, MAX_PIECES, Parameters, Slices,
     Step,
 };
-pub use machine::learn_machine;
+pub use machine::{UNKNOWN_OUTPUT, infer_machine, learn_machine};
 pub use outcome::{Halt, Limit, Outcome, Stop, Tally};
 pub use settings::{Algorithm, Effort, Limits, Settings};
 pub use swfa::learn_swfa;

@@ -1,5 +1,7 @@
 //! How a run ends.
 
+use crate::automata::Word;
+
 /// Why a learner cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -8,6 +10,8 @@ pub enum Stop {
     Contradiction(String),
     /// The teacher cannot answer, for this reason.
     TeacherFailed(String),
+    /// No word is known that the black box accepts.
+    NeedsExample,
     /// Stop, and hand back the best model so far.
     Cancelled,
     /// Stop at once: nobody waits for a model.
@@ -66,11 +70,13 @@ pub struct Outcome<M> {
     pub facts: usize,
     /// How many of those it gets wrong. Only a halted run leaves any.
     pub disagreements: usize,
+    /// After inference from examples: the words whose values would settle most of what is open.
+    pub questions: Vec<Word>,
 }
 
 impl<M> Outcome<M> {
     pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Outcome<N> {
-        let Self { model, halt, tests, facts, disagreements } = self;
-        Outcome { model: model.map(convert), halt, tests, facts, disagreements }
+        let Self { model, halt, tests, facts, disagreements, questions } = self;
+        Outcome { model: model.map(convert), halt, tests, facts, disagreements, questions }
     }
 }

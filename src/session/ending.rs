@@ -9,10 +9,9 @@ use super::live::{Need, Session};
 use super::models::model_row;
 use super::{Result, compute};
 use crate::automata::Model;
-use crate::formats::json::{
-    Evidence, Progress, Reply, Status, StopReason, TeacherJson, Verification, to_text, write_model,
-};
-use crate::learn::{Outcome, Stop};
+use crate::formats::json::{Reply, Status, StopReason, WordJson, to_text, write_model};
+use crate::learn::Outcome;
+
 use crate::store::SessionEnd;
 
 /// How a session ended, as it is stored.
@@ -23,6 +22,11 @@ pub struct Ending {
     pub detail: Option<String>,
     pub model_id: Option<String>,
     pub states: usize,
+    /// How many it had seen.
+    #[serde(default)]
+    pub answers: usize,
+    #[serde(default)]
+    pub questions: Vec<WordJson>,
 }
 
 impl Ending {
@@ -32,7 +36,9 @@ impl Ending {
 
     pub fn reply(&self) -> Reply {
         match self.clone() {
-            Self { detail: None, model_id: Some(model_id), .. } => Reply::Done { model_id },
+            Self { detail: None, model_id: Some(model_id), questions, .. } => {
+                Reply::Done { model_id, questions }
+            }
             Self { reason, detail, model_id, .. } => {
                 Reply::Halted { code: reason, detail: detail.unwrap_or_default(), model_id }
             }
@@ -77,75 +83,12 @@ impl Session {
             reason,
             detail: outcome.halt.as_ref().map(|halt| halt.detail.clone()),
             model_id: model.as_ref().map(|row| row.id.clone()),
-            states: progress.states,
+            states: progress.states.max(outcome.model.as_ref().map_or(0, Model::states)),
+            answers: outcome.facts,
+            questions: WordJson::all(&self.spec.alphabet, &outcome.questions),
         };
         let (status, final_table) =
             (status_name(ending.status()), write_table(&self.spec.alphabet, &table));
         (ending.clone(), SessionEnd { status, ending: to_text(&ending), final_table, model })
-    }
-
-    fn evidence(&self, outcome: &Outcome<Model>, progress: Progress) -> Evidence {
-        let Outcome { tests, facts, disagreements, .. } = *outcome;
-        let is_tested = self.spec.teacher == TeacherJson::Membership;
-        let (verification, stop_reason, summary) = match &outcome.halt {
-            None if !is_tested => (
-                Verification::Confirmed,
-                StopReason::TeacherConfirmed,
-                format!("Confirmed by the teacher. It agrees with all {facts} answers."),
-            ),
-            None if let Some(bound) = self.spec.state_bound => (
-                Verification::Complete,
-                StopReason::TestsPassed,
-                format!(
-                    "Right if the black box has at most {bound} states: it passed a test suite that is complete for that many. It agrees with all {facts} answers."
-                ),
-            ),
-            None => {
-                let advice = match &outcome.model {
-                    Some(Model::Machine(machine)) if machine.states() == 1 => {
-                        " No answer showed any memory: if some word does, give it as an example."
-                    }
-                    Some(model) if model.states() == 0 => {
-                        " Every answer was 0: if some word has another value, give it as an example."
-                    }
-                    _ => "",
-                };
-
-                let summary = format!(
-                    "Tested, not proven. It agrees with all {facts} answers, among them {} tests of up to {} symbols.{advice}",
-                    tests.words, tests.longest
-                );
-                (Verification::Tested, StopReason::TestsPassed, summary)
-            }
-            Some(halt) => {
-                let reason = match halt.stop {
-                    Stop::Limit(_) => StopReason::LimitReached,
-                    Stop::Cancelled | Stop::Abandoned => StopReason::Cancelled,
-                    Stop::TeacherFailed(_) => StopReason::TeacherFailed,
-                    Stop::Contradiction(_) | Stop::UnluckyPrime => StopReason::Contradiction,
-                };
-                let summary = format!(
-                    "Unfinished: only the best model so far. It is wrong on {disagreements} of {facts} answers. {}",
-                    halt.detail
-                );
-                (Verification::Unverified, reason, summary)
-            }
-        };
-        Evidence {
-            verification,
-            stop_reason,
-            summary,
-            session_id: Some(self.id.clone()),
-            effort: is_tested.then_some(self.spec.effort),
-            state_bound: self.spec.state_bound.filter(|_| verification == Verification::Complete),
-            tests: tests.words,
-            test_symbols: tests.symbols,
-            longest_test: tests.longest,
-            membership_queries: progress.membership_queries,
-            equivalence_queries: progress.equivalence_queries,
-            round_trips: progress.round_trips,
-            answers: facts,
-            disagreements,
-        }
     }
 }

@@ -115,7 +115,7 @@ impl Session {
     }
 
     async fn next_work(
-        &self,
+        self: &Arc<Self>,
         request: &Exchange,
         worker: Worker,
         socket: Option<SocketId>,
@@ -124,6 +124,9 @@ impl Session {
             Instant::now() + if request.limit == 0 { Default::default() } else { request.wait };
         loop {
             let changed = self.changed.notified();
+            if self.spec.teacher == TeacherJson::None && self.check(State::reopen)? {
+                self.restart();
+            }
             let wake_at = match self.check(|state| offer(state, request, &worker, socket))? {
                 Offer::Words(words, hypothesis_id) => {
                     // Others may have to wake earlier now, for the end of this lease.

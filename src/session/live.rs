@@ -70,6 +70,15 @@ impl State {
         self.hypothesis.as_ref().filter(|_| !self.refuted)
     }
 
+    /// Goes back to computing if there are answers that the ending has not seen.
+    pub fn reopen(&mut self) -> bool {
+        let is_outdated = matches!(&self.need, Need::Nothing(ending) if ending.answers < self.ledger.answers.len());
+        if is_outdated {
+            self.need = Need::Computing;
+        }
+        is_outdated
+    }
+
     pub fn progress(&self) -> Progress {
         self.ledger.progress(self.table.prefixes.len())
     }

@@ -5,6 +5,7 @@
 
 mod ending;
 mod error;
+mod evidence;
 mod exchange;
 mod final_table;
 mod inspect;

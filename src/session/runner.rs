@@ -9,15 +9,31 @@ use super::teacher::Clients;
 use super::{Result, compute};
 use crate::algebra::{ExactField, Rationals};
 use crate::automata::{Model, ModelType, Swfa, Weights};
-use crate::learn::{BuiltIn, Outcome, Settings, Stop, learn_machine, learn_swfa};
+use crate::formats::json::TeacherJson;
+use crate::learn::{BuiltIn, Outcome, Settings, Stop, infer_machine, learn_machine, learn_swfa};
 
 type Learning = Pin<Box<dyn Future<Output = Outcome<Model>> + Send>>;
 
 impl Session {
     pub fn start(self: &Arc<Self>) {
+        self.spawn(false);
+    }
+
+    /// Learns anew after an ending, for a session whose need is already back at computing.
+    pub fn restart(self: &Arc<Self>) {
+        self.spawn(true);
+    }
+
+    fn spawn(self: &Arc<Self>, has_ended: bool) {
         let session = Arc::clone(self);
         tokio::spawn(async move {
-            if let Err(error) = session.run().await {
+            let run = async {
+                if has_ended {
+                    session.store.reopen_session(&session.id).await?;
+                }
+                session.run().await
+            };
+            if let Err(error) = run.await {
                 session.fail(error);
             }
         });
@@ -63,6 +79,12 @@ impl Session {
                 Box::pin(learn_over(field, settings, session))
             }
             ModelType::Swfa(_) => unreachable!("a spec has exact weights"),
+            ModelType::Machine(kind) if self.spec.teacher == TeacherJson::None => {
+                Box::pin(async move {
+                    let examples = session.lock().ledger.answers_from(0).collect();
+                    infer_machine(kind, &settings, examples, || session.proceed()).map(Model::from)
+                })
+            }
             ModelType::Machine(kind) => Box::pin(async move {
                 learn_machine(kind, &settings, &mut Clients::new(session)).await.map(Model::from)
             }),

@@ -103,6 +103,13 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
+    /// Takes back the ending. The model stays.
+    pub async fn reopen_session(&self, id: &str) -> Result<()> {
+        let sql = "UPDATE sessions SET status = 'running', ending = NULL, final_table = NULL WHERE id = $1";
+        sqlx::query(sql).bind(id).execute(&mut *self.writer.lock().await).await?;
+        Ok(())
+    }
+
     /// Deletes its facts too, but not its model.
     pub async fn delete_session(&self, id: &str) -> Result<bool> {
         self.delete("DELETE FROM sessions WHERE id = $1", id).await

@@ -135,6 +135,7 @@ fn flag(table: &[Vec<Reaction>], random: &mut Random) -> Flag {
 
 /// A shortest word on which the two differ, by a plain search over pairs of states.
 pub fn shortest_difference(a: &Machine, b: &Machine) -> Option<Word> {
+    assert!(!a.is_symbolic());
     let (mut pairs, mut words) = (IndexSet::from([(a.initial(), b.initial())]), vec![Vec::new()]);
     for place in 0.. {
         let &(p, q) = pairs.get_index(place)?;

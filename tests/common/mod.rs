@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test crate uses a part")]
 
 pub mod machines;
+pub mod text;
 
 use rand::RngExt;
 use swfa::algebra::{Field, PrimeField, Random, Rational, Rationals, Semiring, random_stream};

@@ -81,6 +81,7 @@ proptest! {
     #[test]
     fn a_black_box_is_learned(seed: u64, kind in 0..4usize, states in 1..25usize, width in 1..4usize, is_reference: bool) {
         let target = random_machine(KINDS[kind], [states, width, 2], &mut seeded(seed));
+        prop_assume!(kind > 0 || target.minimized().states() > 1);
         let mut keeper = Keeper::new(&target);
         let algorithm = if is_reference { Algorithm::LStar } else { Algorithm::Default };
         let outcome = keeper.teach(&Settings { algorithm, ..keeper.settings(Some(Effort::Quick), seed) });

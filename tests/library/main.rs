@@ -5,17 +5,21 @@ mod att;
 mod black_boxes;
 #[path = "../common/mod.rs"]
 mod common;
+mod data_files;
 mod dot;
 mod evaluation;
 mod expressions;
 mod formats;
 mod halting;
+mod inference;
 mod learning;
 mod machine_halts;
 mod machine_learning;
 mod machines;
 mod minimization;
 mod operations;
+mod regexes;
+mod validators;
 
 use proptest::test_runner::{Config, RngSeed};
 

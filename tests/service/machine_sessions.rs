@@ -27,7 +27,7 @@ fn spec(target: &Machine, changes: Value) -> Value {
 }
 
 /// Returns the last reply, and the words in the order in which they were asked.
-fn teach(target: &Machine, mut exchange: impl FnMut(&Value) -> Value) -> (Value, Vec<String>) {
+pub fn teach(target: &Machine, mut exchange: impl FnMut(&Value) -> Value) -> (Value, Vec<String>) {
     let (mut message, mut asked) = (json!({}), Vec::new());
     loop {
         let reply = exchange(&message);

@@ -15,6 +15,7 @@ mod machine_sessions;
 mod model_commands;
 mod models;
 mod refusals;
+mod regexes;
 #[path = "../common/server.rs"]
 mod server;
 mod shell;

@@ -3,8 +3,8 @@
 
 use foldhash::HashMap;
 
-use super::{Input, Machine, word_of};
-use crate::automata::{OperationError, Word};
+use super::{Input, Machine};
+use crate::automata::{OperationError, Span, Word};
 
 impl Machine {
     /// A shortest word, over this machine's alphabet, on which the two differ.
@@ -12,13 +12,14 @@ impl Machine {
         if self.kind != other.kind {
             return Err(OperationError::KindsDiffer(self.kind.to_string(), other.kind.to_string()));
         }
-        let other = other.over(&self.alphabet)?;
-        let own: HashMap<_, _> = self.distinct_labels.iter().zip(0..).collect();
+        let [ours, theirs] = self.aligned_with(other)?;
+        let own: HashMap<_, _> = ours.distinct_labels.iter().zip(0..).collect();
         let translated: Vec<Option<usize>> =
-            other.distinct_labels.iter().map(|label| own.get(label).copied()).collect();
+            theirs.distinct_labels.iter().map(|label| own.get(label).copied()).collect();
         let is_same = |ours, theirs: usize| translated[theirs] == Some(ours);
-        let start = (self.initial, other.initial);
-        Ok(self.search(&other, start, self.states(), is_same).map(|word| word_of(&word)))
+        let word = ours.search(&theirs, (ours.initial, theirs.initial), ours.states(), is_same);
+        Ok(word
+            .map(|inputs| inputs.into_iter().map(|x| Span::plainest(&[ours.span_of(x)])).collect()))
     }
 
     /// A shortest word whose value from one state is not its value from the other.

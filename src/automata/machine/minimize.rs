@@ -25,7 +25,7 @@ impl Machine {
             place += 1;
         }
         let renumber = |state: usize| numbers[block_of[state]].expect("the search has reached it");
-        self.rebuilt(&self.alphabet, &Vec::from_iter(self.inputs()), &kept, renumber)
+        self.rebuilt(&self.alphabet, &Vec::from_iter(self.inputs()), &kept, renumber).coarsened()
     }
 
     /// A number for each state that only equivalent states share.

@@ -1,7 +1,8 @@
-//! Deterministic machines over a finite alphabet: DFAs, Moore and Mealy machines, transducers.
+//! Deterministic machines: DFAs, Moore and Mealy machines, transducers.
 
 mod compare;
 mod minimize;
+mod symbolic;
 
 use std::fmt;
 
@@ -16,7 +17,7 @@ pub const MAX_TRANSITIONS: usize = 1 << 24;
 /// The most outputs in the values of one batch of words.
 pub const MAX_OUTPUTS: usize = 1 << 26;
 
-/// A symbol, as its position in the alphabet.
+/// A symbol of a finite alphabet, or an interval of a wide one, as its position.
 pub type Input = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,12 +83,15 @@ impl fmt::Display for MachineKind {
 pub struct Machine {
     kind: MachineKind,
     alphabet: Alphabet,
+    /// The first symbol of each input, unless the alphabet is finite.
+    starts: Vec<i64>,
     inputs: usize,
     initial: usize,
     targets: Vec<u32>,
     /// Positions in `distinct_labels`.
     labels: Vec<u32>,
     distinct_labels: Vec<Value>,
+    hint: symbolic::Hint,
 }
 
 impl Machine {
@@ -106,20 +110,30 @@ impl Machine {
     ) -> Self {
         let mut distinct = IndexSet::<_, RandomState>::default();
         let labels = labels.into_iter().map(|label| distinct.insert_full(label).0 as u32).collect();
-        Self::numbered(kind, alphabet, initial, targets, labels, distinct.into_iter().collect())
+        Self::numbered(
+            kind,
+            (alphabet, Vec::new()),
+            initial,
+            targets,
+            (labels, distinct.into_iter().collect()),
+        )
     }
 
     /// The same, where `labels` are places in `distinct_labels`, which is in order of first use.
     pub(crate) fn numbered(
         kind: MachineKind,
-        alphabet: Alphabet,
+        (alphabet, starts): (Alphabet, Vec<i64>),
         initial: usize,
         targets: Vec<u32>,
-        labels: Vec<u32>,
-        distinct_labels: Vec<Value>,
+        (labels, distinct_labels): (Vec<u32>, Vec<Value>),
     ) -> Self {
-        let Alphabet::Finite(names) = &alphabet else { panic!("the alphabet must be finite") };
-        let (inputs, states) = (names.len(), targets.len() / names.len());
+        let inputs = alphabet.names() + starts.len();
+        let is_wide = kind == MachineKind::Dfa
+            && starts.first() == Some(&alphabet.span().first)
+            && starts.is_sorted_by(|a, b| a < b);
+        assert!(is_wide != (alphabet.names() > 0), "the inputs do not fit the alphabet");
+        let states = targets.len() / inputs;
+
         let length = usize::from(!kind.labels_states());
         assert!(
             distinct_labels.iter().all(|label| kind.check_value(length, label).is_ok()),
@@ -131,7 +145,9 @@ impl Machine {
             initial < states && targets.iter().all(|&q| (q as usize) < states),
             "no such state"
         );
-        Self { kind, alphabet, inputs, initial, targets, labels, distinct_labels }
+        let hint = Default::default();
+        Self { kind, alphabet, starts, inputs, initial, targets, labels, distinct_labels, hint }
+            .coarsened()
     }
 
     /// The same, where a DFA may lack transitions. They then lead to one more state, which rejects.
@@ -213,7 +229,7 @@ impl Machine {
     }
 
     pub fn value(&self, word: &[Symbol]) -> Value {
-        self.value_from(self.initial, inputs_of(word))
+        self.value_from(self.initial, word.iter().map(|symbol| self.input_of(symbol.number())))
     }
 
     /// The value of a word if `state` were the initial one.
@@ -235,10 +251,13 @@ impl Machine {
     pub fn values(&self, words: &[Word]) -> Result<Vec<Value>, OperationError> {
         let mut outputs = 0;
         for word in words {
-            inputs_of(word).fold(self.initial, |state, input| {
-                outputs += self.label(state, input).outputs().len();
-                self.target(state, input)
-            });
+            word.numbers().map(|symbol| self.input_of(symbol)).fold(
+                self.initial,
+                |state, input| {
+                    outputs += self.label(state, input).outputs().len();
+                    self.target(state, input)
+                },
+            );
         }
         if outputs > MAX_OUTPUTS {
             return Err(OperationError::TooManyOutputs(outputs));
@@ -249,6 +268,9 @@ impl Machine {
     /// The same machine over `alphabet`, which may list the same symbols in another order.
     pub fn over(&self, alphabet: &Alphabet) -> Result<Self, OperationError> {
         self.alphabet.check_symbols_of(alphabet)?;
+        if self.alphabet == *alphabet {
+            return Ok(self.clone());
+        }
         let own = |x: Input| self.alphabet.position_of(alphabet.name_of(x.into()));
         let inputs: Vec<Input> = self.inputs().flat_map(own).map(|x| x as Input).collect();
         let states: Vec<usize> = (0..self.states()).collect();
@@ -274,19 +296,13 @@ impl Machine {
         Self {
             kind: self.kind,
             alphabet: alphabet.clone(),
-            inputs: self.inputs,
+            starts: self.starts.clone(),
+            hint: self.hint.clone(),
+            inputs: inputs.len(),
             initial: renumber(self.initial),
             targets,
             labels,
             distinct_labels: kept.iter().map(|&old| self.distinct_labels[old].clone()).collect(),
         }
     }
-}
-
-pub(crate) fn inputs_of(word: &[Symbol]) -> impl Iterator<Item = Input> + Clone {
-    word.iter().map(|symbol| symbol.number() as Input)
-}
-
-pub(crate) fn word_of(inputs: &[Input]) -> Word {
-    inputs.iter().map(|&input| i64::from(input)).collect()
 }

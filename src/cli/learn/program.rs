@@ -19,11 +19,11 @@ const FIRST_STEP_PAUSE: Duration = Duration::from_secs(1);
 /// The longest that a program is listened to before its answers are handed in.
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Step by step")]
 pub struct Steps {
     /// Send this line before each word, and then one input per line, reading one line for each
-    #[arg(long, value_name = "LINE", allow_hyphen_values = true, conflicts_with = "teacher")]
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
     reset: Option<String>,
     /// The system replies to the reset line. Always so for moore and dfa, with its initial output
     #[arg(long, requires = "reset")]

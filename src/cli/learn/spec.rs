@@ -1,17 +1,17 @@
 //! Turns the options of `swfa learn` into a session's spec.
 
-use std::ffi::OsString;
-use std::path::Path;
-
 use anyhow::Result;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
-use crate::automata::Alphabet;
+use super::data::Data;
+use super::lesson::Subject;
+use crate::automata::{Alphabet, ModelType};
 use crate::cli::client::{Client, escaped};
 use crate::cli::shape::{Shape, word_argument};
+use crate::formats::data::Dataset;
 use crate::formats::json::{
-    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, WeightsJson, parse, to_text,
+    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, TeacherJson, ValueJson, WeightsJson,
+    WordJson, parse,
 };
 
 #[derive(clap::Args)]
@@ -20,11 +20,11 @@ use crate::formats::json::{
 pub struct Target {
     /// Answer for this existing session, whose spec stands
     #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = [
-        "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed",
+        "fresh", "valid", "invalid", "data", "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed",
     ])]
     pub session: Option<String>,
     /// Learn from this stored model, not from a program
-    #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = ["program", "nested", "example"])]
+    #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = ["program", "connect", "reset", "interactive", "nested", "example", "valid", "invalid", "data"])]
     teacher: Option<String>,
     /// The slow references are `thesis` for swfa, and `lstar` for the other kinds [default: default]
     #[arg(long, value_parser = ["default", "thesis", "lstar"])]
@@ -33,13 +33,25 @@ pub struct Target {
     /// The guard class [default: table for --symbols, swfa for --nested, otherwise piecewise]
     #[arg(long, value_name = "CLASS", value_parser = ["table", "polynomial", "intervals", "piecewise", "swfa"])]
     guards: Option<String>,
-    /// How hard the model is tested [default: standard]
-    #[arg(long, value_parser = ["quick", "standard", "thorough"])]
-    effort: Option<String>,
+
     /// The most states that the machine can have. The tests are then complete for that many
     #[arg(long, value_name = "N")]
     state_bound: Option<usize>,
-    /// A word worth asking about: the string itself for --text, otherwise a JSON array
+    #[command(flatten)]
+    search: Search,
+    #[command(flatten)]
+    data: Data,
+    #[command(flatten)]
+    shape: Shape,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Search {
+    /// How hard the model is tested [default: standard]
+    #[arg(long, value_parser = ["quick", "standard", "thorough"])]
+    effort: Option<String>,
+    /// A word worth asking about: the string itself for text, otherwise a JSON array
     #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
     example: Vec<String>,
     /// Halt rather than pass this many states [default: 128 for swfa, otherwise 4096]
@@ -51,66 +63,88 @@ pub struct Target {
     /// Makes the run repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    #[command(flatten)]
-    shape: Shape,
 }
 
 impl Target {
-    /// Its name identifies this command, so that running it again finds the session.
-    pub async fn spec(
-        &self,
-        client: &Client,
-        program: &[OsString],
-        dialogue: &str,
-    ) -> Result<SpecJson> {
+    /// `is_asked` says whether a black box answers.
+    pub async fn subject(&self, client: &Client, is_asked: bool) -> Result<Subject> {
+        if let Some(id) = &self.session {
+            return Ok(Subject::Session(id.clone()));
+        }
         let alphabet = self.shape.alphabet()?;
-        let kind = match (self.shape.kind, &self.teacher) {
-            (None, Some(id)) => {
+        let data = self.data.read(self.shape.kind, alphabet.clone())?;
+        let kind = match (self.shape.kind, &self.teacher, &data) {
+            (Some(kind), ..) => kind,
+            (_, Some(id), _) => {
                 client.get::<ModelSummary>(&format!("/v1/models/{}", escaped(id))).await?.kind
             }
-            (kind, _) => kind.unwrap_or(Kind::Swfa),
+            (.., Some(data)) => ModelType::Machine(data.kind).into(),
+            _ => {
+                if is_asked {
+                    Kind::Swfa
+                } else {
+                    Kind::Dfa
+                }
+            }
         };
-        let spec = json!({
-            "kind": kind,
-            "alphabet": alphabet.as_ref().map(AlphabetJson::from),
+        let alphabet = alphabet.or(data.as_ref().map(|data| data.alphabet.clone()));
+        anyhow::ensure!(
+            alphabet.is_some() || self.teacher.is_some(),
+            "give the alphabet, with --symbols, --integers or --text"
+        );
+        let options = json!({
             "weights": self.shape.weights()?.map(WeightsJson::from),
             "teacher_model": self.teacher,
             "algorithm": self.algorithm,
             "guards": self.guards.as_ref().map(|class| json!({"type": class})),
-            "effort": self.effort,
             "state_bound": self.state_bound,
-            "limits": {"max_states": self.max_states, "max_queries": self.max_queries},
-            "seed": self.seed,
         });
-        let mut spec: SpecJson = parse(spec.to_string().as_bytes())?;
-        for example in &self.example {
-            let word = word_argument(example, alphabet == Some(Alphabet::Text))?;
+        self.search.subject(options, kind, alphabet, data, is_asked || self.teacher.is_some())
+    }
 
-            spec.examples.push(ExampleJson { word, value: None });
-        }
-        spec.name = Some(name(&spec, program, dialogue)?);
-        Ok(spec)
+    pub fn is_given(&self) -> bool {
+        self.session.is_some()
+            || self.teacher.is_some()
+            || self.data.is_given()
+            || self.search.has_examples()
     }
 }
 
-/// The program's file name and a hash of all that its answers may depend on. Editing a file that
-/// the command names changes the hash, so old answers are never mixed with a new program's.
-/// The arguments themselves stay out, since they may hold secrets.
-fn name(spec: &SpecJson, program: &[OsString], dialogue: &str) -> Result<String> {
-    let executable = program.first().map_or(Path::new("remote"), Path::new);
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path = std::env::split_paths(&search_path)
-        .map(|folder| folder.join(executable))
-        .find(|file| file.is_file());
-    let files: Vec<_> = (program.iter().map(Path::new).chain(on_path.as_deref()))
-        .map(|argument| std::fs::metadata(argument).ok().filter(|file| file.is_file()))
-        .map(|file| file.map(|file| (file.len(), file.modified().ok())))
-        .collect();
-    let identity =
-        format!("{:?}", (to_text(spec), std::env::current_dir()?, program, dialogue, files));
-    let hash: String =
-        Sha256::digest(identity)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    let file_name = executable.file_name().unwrap_or_default().to_string_lossy();
-    let label: String = file_name.chars().filter(|c| !c.is_control()).take(40).collect();
-    Ok(format!("{label} {hash}"))
+impl Search {
+    /// Without anybody to ask, an example is a valid word.
+    pub fn subject(
+        &self,
+        mut spec: serde_json::Value,
+        kind: Kind,
+        alphabet: Option<Alphabet>,
+        data: Option<Dataset>,
+        is_asked: bool,
+    ) -> Result<Subject> {
+        spec["kind"] = json!(kind);
+        spec["alphabet"] = json!(alphabet.as_ref().map(AlphabetJson::from));
+        spec["teacher"] = json!((!is_asked).then_some(TeacherJson::None));
+        spec["effort"] = json!(self.effort);
+        spec["limits"] = json!({"max_states": self.max_states, "max_queries": self.max_queries});
+        spec["seed"] = json!(self.seed);
+        let mut spec: SpecJson = parse(spec.to_string().as_bytes())?;
+        spec.examples.extend(data.iter().flat_map(examples));
+        for example in &self.example {
+            let word = word_argument(example, alphabet == Some(Alphabet::Text))?;
+            let value = (!is_asked && kind == Kind::Dfa)
+                .then(|| ValueJson::new(&crate::automata::Value::Boolean(true)));
+            spec.examples.push(ExampleJson { word, value });
+        }
+        Ok(Subject::New(spec.into()))
+    }
+
+    pub fn has_examples(&self) -> bool {
+        !self.example.is_empty()
+    }
+}
+
+pub fn examples(data: &Dataset) -> impl Iterator<Item = ExampleJson> {
+    data.examples.iter().map(|(word, value)| ExampleJson {
+        word: WordJson::new(&data.alphabet, word),
+        value: Some(ValueJson::new(value)),
+    })
 }

@@ -6,6 +6,8 @@ use super::dialect::KINDS;
 use super::label::{EMPTY_OUTPUT, NO_OUTPUT, escaped};
 use crate::automata::{Machine, MachineKind, Value};
 
+/// # Panics
+/// Unless the alphabet is finite.
 pub fn write(machine: &Machine) -> String {
     let kind = machine.kind();
     let (name, _) = KINDS.into_iter().find(|&(_, known)| known == kind).expect("all are listed");

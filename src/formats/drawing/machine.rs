@@ -3,14 +3,18 @@
 use indexmap::IndexMap;
 
 use super::{Drawing, State, wrapped};
-use crate::automata::{Machine, Value};
+use crate::automata::{Alphabet, Machine, Regex, Span, Value};
 use crate::formats::excerpt;
+use crate::formats::regex::spell;
 
 /// A longer label would hide the picture.
 const MAX_LABEL_LINES: usize = 12;
 
 /// For each target of a state, lines such as `a, b / out`.
 pub fn grouped(machine: &Machine, state: usize) -> Vec<(usize, Vec<String>)> {
+    if machine.is_symbolic() {
+        return ranges(machine, state);
+    }
     let mut groups = IndexMap::<_, IndexMap<_, Vec<String>>>::new();
     for input in machine.inputs() {
         let labels = groups.entry(machine.target(state, input)).or_default();
@@ -25,6 +29,28 @@ pub fn grouped(machine: &Machine, state: usize) -> Vec<(usize, Vec<String>)> {
         .into_iter()
         .map(|(target, labels)| (target, labels.into_iter().map(line).collect()))
         .collect()
+}
+
+/// Characters as a regex's class, and numbers as `1..9, 12`.
+fn ranges(dfa: &Machine, state: usize) -> Vec<(usize, Vec<String>)> {
+    let labels: Vec<(usize, String)> = if *dfa.alphabet() == Alphabet::Text {
+        dfa.char_edges(state)
+            .map(|(target, set)| (target, visible(&spell(&Regex::Set(set)))))
+            .collect()
+    } else {
+        let range = |span: &Span| {
+            if span.size() == 1 {
+                span.first.to_string()
+            } else {
+                format!("{}..{}", span.first, span.last)
+            }
+        };
+        let edges = dfa.spans_by_target(state).into_iter();
+        edges
+            .map(|(target, spans)| (target, Vec::from_iter(spans.iter().map(range)).join(", ")))
+            .collect()
+    };
+    labels.into_iter().map(|(target, label)| (target, vec![excerpt(label)])).collect()
 }
 
 pub fn outputs(label: &Value) -> String {
@@ -47,10 +73,7 @@ fn visible(name: &str) -> String {
 
 impl Drawing {
     pub(super) fn of_machine(machine: &Machine, hides_sink: bool) -> Self {
-        let accepts = |state| machine.state_label(state) == Some(&Value::Boolean(true));
-        let is_hidden = |state| {
-            hides_sink && state != machine.initial() && machine.is_sink(state) && !accepts(state)
-        };
+        let is_hidden = |state| hides_sink && state != machine.initial() && machine.is_dead(state);
         let shown: indexmap::IndexSet<usize> =
             (0..machine.states()).filter(|&state| !is_hidden(state)).collect();
         let state = |&state: &usize| State {
@@ -60,7 +83,7 @@ impl Drawing {
                 _ => String::new(),
             },
             initial: (state == machine.initial()).then(String::new),
-            is_final: accepts(state),
+            is_final: machine.accepts(state),
         };
         let mut edges = Vec::new();
         for (from, &source) in shown.iter().enumerate() {

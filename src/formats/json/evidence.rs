@@ -7,13 +7,14 @@ use super::EffortJson;
 
 /// `confirmed`: the teacher said that it is right. `complete`: it is right if the black box has at
 /// most `state_bound` states. `tested`: it passed every test of its effort, which is no proof.
-/// `unverified`: none of these.
+/// `inferred`: it agrees with the examples, and is a guess beyond them. `unverified`: none of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verification {
     Confirmed,
     Complete,
     Tested,
+    Inferred,
     #[default]
     Unverified,
 }
@@ -24,6 +25,8 @@ pub enum Verification {
 pub enum StopReason {
     TeacherConfirmed,
     TestsPassed,
+    ExamplesFitted,
+    NeedsExample,
     LimitReached,
     Contradiction,
     TeacherFailed,

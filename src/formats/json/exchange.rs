@@ -154,7 +154,13 @@ pub enum Reply {
     Wait {},
     /// The model is learned and stored.
     #[schema(title = "DoneReply")]
-    Done { model_id: String },
+    Done {
+        model_id: String,
+        /// Without a teacher: the words that would best settle what is still open. Any new answer
+        /// continues the session.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        questions: Vec<WordJson>,
+    },
     /// Learning stopped without an accepted model.
     #[schema(title = "HaltedReply")]
     Halted {

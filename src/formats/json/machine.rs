@@ -2,15 +2,14 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::model::kind_tag;
 use super::table::Table;
-use super::{AlphabetJson, each};
-use crate::automata::{Input, Machine, MachineKind, Value};
-use crate::formats::{Invalid, Located};
+use super::{AlphabetJson, each, ranges};
+use crate::automata::{Alphabet, Input, Machine, MachineKind, Span, Value};
+use crate::formats::{Invalid, Located, regex};
 
 kind_tag!(DfaKind, Dfa);
 kind_tag!(MooreKind, Moore);
@@ -30,6 +29,9 @@ pub struct DfaJson<'a> {
     accepting: Vec<bool>,
     /// A symbol without a transition rejects. Such a model gains a state for that.
     transitions: Vec<EdgeJson<'a>>,
+    /// The regex that it was made from. An export uses it only if it matches the same strings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regex: Option<String>,
 }
 
 /// A word's value is the output of each state on its way, the initial one included.
@@ -50,10 +52,16 @@ pub struct MooreJson<'a> {
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Edge)]
-struct EdgeJson<'a> {
-    from: usize,
-    to: usize,
-    symbols: Vec<Cow<'a, str>>,
+pub(super) struct EdgeJson<'a> {
+    pub from: usize,
+    pub to: usize,
+    /// Over a finite alphabet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbols: Option<Vec<Cow<'a, str>>>,
+    /// Over integers or text: the first and the last number or code point of each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Vec<i64>>>)]
+    pub ranges: Option<Vec<[i64; 2]>>,
 }
 
 /// A word's value has one output for each input.
@@ -106,17 +114,27 @@ struct TransducerStep<'a> {
 
 impl<'a> DfaJson<'a> {
     pub fn new(machine: &'a Machine) -> Self {
-        let accepts = |state| machine.state_label(state) == Some(&Value::Boolean(true));
         Self {
             kind: DfaKind::Dfa,
             alphabet: machine.alphabet().into(),
             initial: machine.initial(),
-            accepting: (0..machine.states()).map(accepts).collect(),
+            accepting: (0..machine.states()).map(|state| machine.accepts(state)).collect(),
             transitions: edges(machine),
+            regex: machine.regex().map(regex::spell),
         }
     }
 
     pub fn read(&self) -> Result<Machine, Invalid> {
+        let alphabet = self.alphabet.read().at("alphabet")?;
+        if let Alphabet::Text | Alphabet::Integer { .. } = alphabet {
+            let dfa = ranges::read(alphabet, self.initial, &self.accepting, &self.transitions)?;
+            // It is only a hint, and one that this service wrote can be past the limits of input.
+            return Ok(self
+                .regex
+                .iter()
+                .flat_map(|text| regex::read(text))
+                .fold(dfa, Machine::with_regex));
+        }
         let table =
             Table::new(MachineKind::Dfa, &self.alphabet, self.accepting.len(), self.initial)?;
         read_edges(table, &self.transitions, self.accepting.iter().copied().map(Value::Boolean))
@@ -209,11 +227,23 @@ fn outputs(label: &Value) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 fn edges(machine: &Machine) -> Vec<EdgeJson<'_>> {
-    let mut edges = IndexMap::<_, Vec<_>>::new();
-    for (from, input) in machine.transitions() {
-        edges.entry((from, machine.target(from, input))).or_default().push(name(machine, input));
-    }
-    edges.into_iter().map(|((from, to), symbols)| EdgeJson { from, to, symbols }).collect()
+    let edges = (0..machine.states())
+        .flat_map(|from| machine.spans_by_target(from).into_iter().map(move |edge| (from, edge)));
+    let edge = |(from, (to, spans)): (usize, (usize, Vec<Span>))| {
+        let names = spans
+            .iter()
+            .flat_map(|span| span.first..=span.last)
+            .map(|input| name(machine, input as Input));
+        let ranges = spans.iter().map(|span| [span.first, span.last]);
+        let is_wide = machine.is_symbolic();
+        EdgeJson {
+            from,
+            to,
+            symbols: (!is_wide).then(|| names.collect()),
+            ranges: is_wide.then(|| ranges.collect()),
+        }
+    };
+    edges.map(edge).collect()
 }
 
 fn read_edges(
@@ -221,7 +251,10 @@ fn read_edges(
     edges: &[EdgeJson],
     labels: impl Iterator<Item = Value>,
 ) -> Result<Machine, Invalid> {
-    each("transitions", edges, |EdgeJson { from, to, symbols }| {
+    each("transitions", edges, |EdgeJson { from, to, symbols, ranges }| {
+        let (Some(symbols), None) = (symbols, ranges) else {
+            return Err(Invalid::new("over a finite alphabet it needs symbols, and no ranges"));
+        };
         table.check_state(*from).at("from")?;
         table.check_state(*to).at("to")?;
         symbols.iter().try_for_each(|symbol| table.add(*from, *to, ("symbols", symbol), None))

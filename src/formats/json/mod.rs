@@ -3,9 +3,11 @@
 
 mod alphabet;
 mod evidence;
+mod examples;
 mod exchange;
 mod machine;
 mod model;
+mod ranges;
 mod requests;
 mod spec;
 mod swfa;
@@ -19,15 +21,13 @@ use std::sync::Arc;
 
 pub use alphabet::{AlphabetJson, finite_alphabet};
 pub use evidence::{Evidence, StopReason, Verification};
+pub use examples::{Example, ExampleJson, TraceJson};
 pub use exchange::{AnswerJson, Exchange, ExchangeJson, Judgement, Reply, VerdictJson};
 pub use model::{Kind, ModelJson, read_model, write_model};
 pub use requests::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
-pub use spec::{
-    AlgorithmJson, EffortJson, Example, ExampleJson, GuardsJson, LimitsJson, Spec, SpecJson,
-    TeacherJson,
-};
+pub use spec::{AlgorithmJson, EffortJson, GuardsJson, LimitsJson, Spec, SpecJson, TeacherJson};
 pub use value::{ValueJson, ValueReader, plain};
 pub use views::*;
 pub use weight::{WeightJson, WeightsJson};

@@ -8,9 +8,9 @@ use super::{
     read_model,
 };
 use crate::automata::{Combination, Model, OperationError, Weights, with_swfa};
-use crate::formats::{Invalid, Located, Notation, att, dot, expression};
+use crate::formats::{Invalid, Located, Notation, att, dot, expression, regex};
 
-/// A model to store, given as exactly one of `model`, `expression`, `att` and `dot`.
+/// A model to store, given as exactly one of `model`, `expression`, `att`, `dot` and `regex`.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewModel {
@@ -22,6 +22,8 @@ pub struct NewModel {
     att: Option<String>,
     /// A DFA, a Moore or Mealy machine or a transducer, as a Graphviz file.
     dot: Option<String>,
+    /// It becomes the DFA over text of the strings that match in full.
+    regex: Option<String>,
     /// For `dot`. Default: what the graph looks like.
     kind: Option<Kind>,
     alphabet: Option<AlphabetJson>,
@@ -43,23 +45,33 @@ impl NewModel {
             }
             kind => kind.flatten(),
         };
-        match (&self.model, &self.dot, &self.expression, &self.att) {
-            (Some(_), ..) | (_, Some(_), ..) if alphabet.is_some() || weights.is_some() => Err(
-                Invalid::new("a model has its own alphabet and weights, so give none beside it"),
-            ),
-            (Some(model), None, None, None) => read_model(model.text().as_bytes()).at("model"),
-            (None, Some(text), None, None) => dot::read(text, kind).map(Model::from).at("dot"),
-            (None, None, Some(text), None) => {
+        let is_whole = self.model.is_some() || self.dot.is_some() || self.regex.is_some();
+        if is_whole && (alphabet.is_some() || weights.is_some()) {
+            return Err(Invalid::new(
+                "a model has its own alphabet and weights, so give none beside it",
+            ));
+        }
+        match (&self.model, &self.dot, &self.regex, &self.expression, &self.att) {
+            (Some(model), None, None, None, None) => {
+                read_model(model.text().as_bytes()).at("model")
+            }
+            (None, Some(text), None, None, None) => {
+                dot::read(text, kind).map(Model::from).at("dot")
+            }
+            (None, None, Some(text), None, None) => {
+                regex::compile(text).map(Model::from).at("regex")
+            }
+            (None, None, None, Some(text), None) => {
                 let alphabet = alphabet.ok_or_else(|| needed("alphabet", "an expression"))?;
                 expression::compile(text, &alphabet, weights.unwrap_or(Weights::Rational))
                     .at("expression")
             }
-            (None, None, None, Some(text)) => {
+            (None, None, None, None, Some(text)) => {
                 let weights = weights
                     .ok_or_else(|| needed("weights", "AT&T text, which does not name its own"))?;
                 att::read(text, alphabet.as_ref(), weights).at("att")
             }
-            _ => Err(Invalid::new("give exactly one of model, expression, att and dot")),
+            _ => Err(Invalid::new("give exactly one of model, expression, att, dot and regex")),
         }
     }
 }

@@ -3,25 +3,25 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::examples::check_against;
 use super::swfa::check_class;
 use super::table::check_alphabet;
-use super::{
-    AlphabetJson, Kind, ValueJson, ValueReader, WeightsJson, WordJson, check_name, each, plain,
-};
-use crate::automata::{
-    Alphabet, GuardClass, Model, ModelType, OperationError, Value, Weights, Word,
-};
-use crate::formats::{Invalid, Located, excerpt};
+use super::{AlphabetJson, Example, ExampleJson, Kind, TraceJson, WeightsJson, check_name};
+use crate::automata::{Alphabet, GuardClass, Model, ModelType, OperationError, Weights};
+use crate::formats::{Invalid, Located};
+
 use crate::learn::{Algorithm, Effort, Limits};
 
 /// `membership`: a black box; the service tests its own hypotheses.
 /// `full`: the client also answers equivalence queries.
+/// `none`: nothing is asked; a `dfa`, `mealy` or `moore` is inferred from the examples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = Teacher)]
 pub enum TeacherJson {
     Membership,
     Full,
+    None,
 }
 
 /// How long a black box is tested before its model is accepted.
@@ -89,18 +89,6 @@ pub struct LimitsJson {
     pub max_queries: Option<usize>,
 }
 
-/// A fact known beforehand or, without a value, a word worth asking about.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(as = Example)]
-pub struct ExampleJson {
-    pub word: WordJson,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<ValueJson>,
-}
-
-pub type Example = (Word, Option<Value>);
-
 /// What to learn. Only `kind` and `alphabet` are required.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -123,6 +111,9 @@ pub struct SpecJson {
     /// Not repeated when a session is read: those with a value are its first answers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleJson>,
+    /// They become examples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<TraceJson>,
     /// Default: `standard`.
     pub effort: Option<EffortJson>,
     /// For a machine's black box: the most states that it can have. The model must then pass a
@@ -177,7 +168,7 @@ impl SpecJson {
         }
         let default_teacher =
             if self.teacher_model.is_some() { TeacherJson::Full } else { TeacherJson::Membership };
-        self.check_options(model_type, self.teacher.unwrap_or(default_teacher))?;
+        self.check_options(model_type, &alphabet, self.teacher.unwrap_or(default_teacher))?;
 
         let given = self.limits.unwrap_or_default();
 
@@ -197,9 +188,15 @@ impl SpecJson {
             },
             seed: self.seed.unwrap_or(default_seed),
         };
-        let examples = spec.read_examples(&self.examples)?;
+        let examples =
+            [spec.read_examples(&self.examples)?, spec.read_traces(&self.traces)?].concat();
+        let unlabelled = examples.iter().position(|(_, value)| value.is_none());
+        if let Some(place) = unlabelled.filter(|_| spec.teacher == TeacherJson::None) {
+            return Err(Invalid::new("is required, since there is no teacher to ask")
+                .at(format_args!("examples[{place}].value")));
+        }
         if let Some(model) = teacher {
-            check_examples(&examples, &model.over(&spec.alphabet).map_err(Invalid::new)?)?;
+            check_against(&examples, &model.over(&spec.alphabet).map_err(Invalid::new)?)?;
         }
         Ok((spec, examples))
     }
@@ -218,17 +215,44 @@ impl SpecJson {
     }
 
     /// Refuses what would have no effect.
-    fn check_options(&self, model_type: ModelType, teacher: TeacherJson) -> Result<(), Invalid> {
-        let is_machine = self.kind != Kind::Swfa;
+    fn check_options(
+        &self,
+        model_type: ModelType,
+        alphabet: &Alphabet,
+        teacher: TeacherJson,
+    ) -> Result<(), Invalid> {
+        let (is_machine, is_passive) = (self.kind != Kind::Swfa, teacher == TeacherJson::None);
+        let (is_l_star, is_bounded) =
+            (self.algorithm == Some(AlgorithmJson::Lstar), self.state_bound.is_some());
+        let (kind, wide) = (format!("to a {model_type}"), format!("over {alphabet}"));
+        let (unasked, is_wide) = ("without a teacher".to_owned(), alphabet.names() == 0);
         let misfits = [
-            ("weights", "this", is_machine && self.weights.is_some()),
-            ("guards", "this", is_machine && self.guards.is_some()),
-            ("algorithm", "thesis", is_machine && self.algorithm == Some(AlgorithmJson::Thesis)),
-            ("algorithm", "lstar", !is_machine && self.algorithm == Some(AlgorithmJson::Lstar)),
-            ("state_bound", "this", !is_machine && self.state_bound.is_some()),
+            ("weights", "this", &kind, is_machine && self.weights.is_some()),
+            ("guards", "this", &kind, is_machine && self.guards.is_some()),
+            (
+                "algorithm",
+                "thesis",
+                &kind,
+                is_machine && self.algorithm == Some(AlgorithmJson::Thesis),
+            ),
+            ("algorithm", "lstar", &kind, !is_machine && is_l_star),
+            ("algorithm", "lstar", &wide, is_wide && is_l_star),
+            ("algorithm", "lstar", &unasked, is_passive && is_l_star),
+            ("state_bound", "this", &kind, !is_machine && is_bounded),
+            ("state_bound", "this", &wide, is_wide && is_bounded),
+            ("state_bound", "this", &unasked, is_passive && is_bounded),
+            (
+                "teacher",
+                "none",
+                &kind,
+                is_passive && matches!(self.kind, Kind::Swfa | Kind::Transducer),
+            ),
+            ("teacher_model", "this", &unasked, is_passive && self.teacher_model.is_some()),
         ];
-        if let Some((field, what, _)) = misfits.into_iter().find(|&(.., is_misfit)| is_misfit) {
-            return Err(Invalid::new(format!("{what} does not apply to a {model_type}")).at(field));
+        if let Some((field, what, place, _)) =
+            misfits.into_iter().find(|&(.., is_misfit)| is_misfit)
+        {
+            return Err(Invalid::new(format!("{what} does not apply {place}")).at(field));
         }
         let cause = match self.state_bound {
             Some(0) => "must be at least 1",
@@ -241,31 +265,7 @@ impl SpecJson {
     }
 }
 
-fn check_examples(examples: &[Example], teacher: &Model) -> Result<(), Invalid> {
-    let words: Vec<Word> = examples.iter().map(|(word, _)| word.clone()).collect();
-    let values = teacher.values(&words).map_err(Invalid::new).at("examples")?;
-    let compare = |((_, given), own): (&Example, Value)| match given {
-        Some(given) if *given != own => Err(Invalid::new(format!(
-            "is {}, but the teacher model gives {}",
-            excerpt(plain(given)),
-            excerpt(plain(&own))
-        ))
-        .at("value")),
-        _ => Ok(()),
-    };
-    each("examples", examples.iter().zip(values), compare).map(drop)
-}
-
 impl Spec {
-    pub fn read_examples(&self, examples: &[ExampleJson]) -> Result<Vec<Example>, Invalid> {
-        let mut reader = ValueReader::new(self.model_type);
-        each("examples", examples, |ExampleJson { word, value }| {
-            let word = word.read(&self.alphabet).at("word")?;
-            let value = value.as_ref().map(|value| reader.read(value, word.len())).transpose();
-            Ok((word, value.at("value")?))
-        })
-    }
-
     /// How hard the service tests. `None` where the teacher gives verdicts.
     pub fn testing(&self) -> Option<Effort> {
         (self.teacher == TeacherJson::Membership).then_some(match self.effort {
@@ -293,6 +293,7 @@ impl From<&Spec> for SpecJson {
             guards: spec.guards.map(Into::into),
             state_bound: spec.state_bound,
             examples: Vec::new(),
+            traces: Vec::new(),
             effort: Some(spec.effort),
             limits: Some(LimitsJson {
                 max_states: Some(max_states),

@@ -136,12 +136,8 @@ impl SwfaJson {
             let cause = format!("has {} weights, but initial has {states}", self.finals.len());
             return Err(Invalid::new(cause).at("final"));
         }
-        let state = |state: usize| match state < states {
-            true => Ok(state),
-            false => {
-                Err(Invalid::new(format!("there is no state {state} among the {states} states")))
-            }
-        };
+        let state = |state: usize| super::table::check_state(state, states).map(|()| state);
+
         let transition = |TransitionJson { from, to, guard }: &TransitionJson| {
             Ok(Transition {
                 from: state(*from).at("from")?,

@@ -16,11 +16,20 @@ pub struct Table {
 }
 
 pub fn check_alphabet(kind: MachineKind, alphabet: &Alphabet) -> Result<(), Invalid> {
-    match alphabet {
-        Alphabet::Finite(_) => Ok(()),
-        _ => Err(Invalid::new(format!("a {kind} needs a finite alphabet, not {alphabet}"))
-            .at("alphabet")),
+    let needed = match (kind, alphabet) {
+        (_, Alphabet::Finite(_))
+        | (MachineKind::Dfa, Alphabet::Text | Alphabet::Integer { .. }) => return Ok(()),
+        (MachineKind::Dfa, _) => "a finite alphabet, text or integers",
+        _ => "a finite alphabet",
+    };
+    Err(Invalid::new(format!("a {kind} needs {needed}, not {alphabet}")).at("alphabet"))
+}
+
+pub fn check_state(state: usize, states: usize) -> Result<(), Invalid> {
+    if state < states {
+        return Ok(());
     }
+    Err(Invalid::new(format!("there is no state {state} among the {states} states")))
 }
 
 impl Table {
@@ -38,10 +47,7 @@ impl Table {
     }
 
     pub fn check_state(&self, state: usize) -> Result<(), Invalid> {
-        if state < self.states {
-            return Ok(());
-        }
-        Err(Invalid::new(format!("there is no state {state} among the {} states", self.states)))
+        check_state(state, self.states)
     }
 
     /// The symbol comes with the name of the field that holds it.

@@ -58,7 +58,7 @@ fn read_word(alphabet: &Alphabet, json: &str) -> Result<Word, Invalid> {
     if *alphabet == Alphabet::Text {
         let text: String = typed(json, "a string of Unicode scalar values")?;
         within_limit(text.chars().count())?;
-        return Ok(text.chars().map(|character| i64::from(u32::from(character))).collect());
+        return Ok(Word::from_text(&text));
     }
     let symbols: Vec<&RawValue> = typed(json, "an array of symbols")?;
     within_limit(symbols.len())?;

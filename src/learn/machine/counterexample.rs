@@ -17,7 +17,7 @@ pub async fn narrowed<T: Teacher<Value = Value>>(
     // With this many inputs kept at the end, the draft is right.
     let mut harmless = by_construction;
     loop {
-        let (_, inside) = draft.exit(&word).expect("a draft is right about its own states");
+        let (_, inside) = draft.exit(&observer.tree, &word);
         let harmful = word.len() - inside;
         if harmful <= harmless + 1 {
             return Ok(word);
@@ -25,7 +25,9 @@ pub async fn narrowed<T: Teacher<Value = Value>>(
         // A short suffix is cheaper now, and in every query that it will be part of.
         let kept = harmless.midpoint(harmful).min(2 * harmless.max(1));
         let (prefix, suffix) = word.split_at(word.len() - kept);
-        let access = observer.tree.path(ROOT, draft.states[draft.state_after(prefix) as usize]);
+        let access = observer
+            .tree
+            .path(ROOT, draft.states[draft.state_after(&observer.tree, prefix) as usize]);
         let shorter = [&access, suffix].concat();
         observer.ask(vec![shorter.clone()]).await?;
         match draft.wrong_prefix(&observer.tree, &shorter) {

@@ -12,6 +12,9 @@ const NO_TRACE: Label = Label::MAX;
 #[derive(Clone, Default)]
 pub struct Draft {
     pub inputs: usize,
+    /// Over a wide alphabet: the first symbol of each input, and the input of each code so far.
+    pub starts: Vec<i64>,
+    columns: Vec<u32>,
     /// The node of each state. The first is the root.
     pub states: Vec<Node>,
     /// For each state and input, the child of the state's node, and the state that it stands for.
@@ -22,6 +25,31 @@ pub struct Draft {
 type Position = (u32, Label);
 
 impl Draft {
+    pub fn new(
+        tree: &Tree,
+        starts: Vec<i64>,
+        states: Vec<Node>,
+        transitions: Vec<(Node, u32)>,
+    ) -> Self {
+        let (inputs, codes) = if starts.is_empty() {
+            (tree.codes.direct, 0)
+        } else {
+            (starts.len(), tree.codes.len())
+        };
+        let draft = Self { inputs, starts, columns: Vec::new(), states, transitions };
+        Self {
+            columns: (0..codes as Input)
+                .map(|code| draft.column(tree.codes.symbol(code)) as u32)
+                .collect(),
+            ..draft
+        }
+    }
+
+    /// For a wide alphabet.
+    pub fn column(&self, symbol: i64) -> usize {
+        self.starts.partition_point(|&start| start <= symbol).saturating_sub(1)
+    }
+
     /// Keeps the states that have all their transitions. A way to another becomes a self-loop.
     pub fn cut_short(mut self) -> Option<Self> {
         let kept = self.transitions.len().checked_div(self.inputs).filter(|&kept| kept > 0)?;
@@ -35,28 +63,37 @@ impl Draft {
         Some(self)
     }
 
-    pub fn transition(&self, state: u32, input: Input) -> usize {
-        state as usize * self.inputs + input as usize
+    #[inline]
+    fn transition(&self, tree: &Tree, state: u32, input: Input) -> (Node, u32) {
+        let column = match self.columns.get(input as usize) {
+            _ if self.starts.is_empty() => input as usize,
+            Some(&column) => column as usize,
+            None => self.column(tree.codes.symbol(input)),
+        };
+        self.transitions[state as usize * self.inputs + column]
     }
 
-    pub fn state_after(&self, word: &[Input]) -> u32 {
-        word.iter().fold(0, |state, &input| self.transitions[self.transition(state, input)].1)
+    pub fn state_after(&self, tree: &Tree, word: &[Input]) -> u32 {
+        word.iter().fold(0, |state, &input| self.transition(tree, state, input).1)
     }
 
-    /// The first transition of a word that is not on the way to a state, and how many come before.
-    pub fn exit(&self, word: &[Input]) -> Option<(usize, usize)> {
+    /// Where a word on which the draft is wrong leaves the access words: the state, and how many
+    /// inputs lead there.
+    pub fn exit(&self, tree: &Tree, word: &[Input]) -> (usize, usize) {
         let mut state = 0;
-        word.iter().enumerate().find_map(|(inside, &input)| {
-            let transition = self.transition(state, input);
-            let node;
-            (node, state) = self.transitions[transition];
-            (self.states[state as usize] != node).then_some((transition, inside))
-        })
+        for (inside, &input) in word.iter().enumerate() {
+            let (node, target) = self.transition(tree, state, input);
+            if self.states[target as usize] != node || tree.input(node) != input {
+                return (state as usize, inside);
+            }
+            state = target;
+        }
+        unreachable!("a draft is right about its own states")
     }
 
     #[inline(always)]
     fn step(&self, tree: &Tree, (state, trace): Position, input: Input) -> Position {
-        let (edge, target) = self.transitions[self.transition(state, input)];
+        let (edge, target) = self.transition(tree, state, input);
         let label = match tree.kind {
             MachineKind::Dfa | MachineKind::Moore => tree.label(self.states[target as usize]),
             MachineKind::Mealy => tree.label(edge),
@@ -111,14 +148,8 @@ impl Draft {
                 self.transitions.iter().map(|&(node, _)| number(tree.parent(node), node)).collect()
             }
         };
-        Machine::numbered(
-            tree.kind,
-            alphabet.clone(),
-            0,
-            targets,
-            labels,
-            values.into_values().collect(),
-        )
+        let inputs = (alphabet.clone(), self.starts.clone());
+        Machine::numbered(tree.kind, inputs, 0, targets, (labels, values.into_values().collect()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Guesses where a transition leads, from where the same input leads in other states.
 
-use super::l_sharp::{Basis, Edge};
+use super::basis::{Basis, Edge};
 use super::tree::Tree;
 
 /// How many other states are consulted.
@@ -20,8 +20,8 @@ pub const SHARES: f32 = 16.0;
 pub type Favourite = (u32, u8);
 
 /// The likeliest targets first. A machine with no pattern in it gives none.
-pub fn favourites(basis: &Basis, tree: &Tree, edge: usize) -> Vec<Favourite> {
-    let (own, (source, input)) = (&basis.edges[edge], basis.source_and_input(edge));
+pub fn favourites(basis: &Basis, tree: &Tree, own: &Edge) -> Vec<Favourite> {
+    let (source, symbol) = (own.source, tree.codes.symbol(own.input));
     let output = |edge: &Edge| edge.node.and_then(|node| tree.sight(tree.parent(node), node));
     let mut votes: Vec<(u32, f32)> = Vec::new();
     let mut vote = |state: u32, weight: f32| {
@@ -34,7 +34,7 @@ pub fn favourites(basis: &Basis, tree: &Tree, edge: usize) -> Vec<Favourite> {
     };
     let (own_output, states) = (output(own), basis.states.len());
     for voter in (0..states).step_by(states.div_ceil(VOTERS)) {
-        let theirs = &basis.edges[basis.edge(voter, input)];
+        let theirs = &basis.edges[basis.edge(voter, symbol)];
         let Some(target) = theirs.last_target else { continue };
         let is_alike = own_output.is_none() || own_output == output(theirs);
         let weight = if is_alike { 1.0 } else { UNLIKE_VOTE };

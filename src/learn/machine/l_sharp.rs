@@ -3,18 +3,21 @@
 //! The states are nodes of the tree that are pairwise apart. A transition leads to the one state
 //! that its node is not apart from, and its node is a new state if there is none.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
-use super::candidates::{Candidates, Sieve, States, address};
+use super::basis::{Basis, STRETCH};
+use super::borders::split;
+use super::candidates::{States, address};
 use super::counterexample::narrowed;
 use super::draft::Draft;
 use super::hunch::favourites;
-
 use super::observer::Observer;
 use super::separator::{Planner, Witnesses};
-use super::tree::{Node, ROOT, Tree};
-use crate::automata::{Input, Value, Word, word_of};
-use crate::learn::{Event, Stop, TableReport, Teacher};
+use super::tree::ROOT;
+use crate::automata::{Alphabet, Input, Value};
+use crate::learn::{Event, Stop, Teacher};
 
 const LARGEST_BATCH: usize = 16_384;
 
@@ -24,46 +27,24 @@ const QUERY_OVERHEAD: usize = 4;
 /// How many disagreements with the tree are looked into before the next draft.
 const ERRORS_AT_ONCE: usize = 64;
 
-/// How many transitions are worked on between two looks at whether the run is cancelled.
-const STRETCH: usize = 256;
-
-#[derive(Clone, Default)]
-pub struct Edge {
-    /// `None` until its label is known.
-    pub node: Option<Node>,
-    pub candidates: Candidates,
-    /// The last state that was its only candidate.
-    pub last_target: Option<u32>,
-}
-
-#[derive(Default)]
-pub struct Basis {
-    inputs: usize,
-    pub states: Vec<Node>,
-
-    access: Vec<Word>,
-    /// State by state, one for each input.
-    pub edges: Vec<Edge>,
+pub struct LSharp {
+    pub basis: Basis,
     /// The edges before this one have been asked for.
     first_fresh: usize,
-    /// Edges with several candidates.
-    open: Vec<usize>,
     /// How many states all edges have been compared with.
     compared: usize,
-    /// For each input, how many separators have started with it.
+    /// For each input of a finite alphabet, how many separators have started with it.
     openings: Vec<usize>,
     witnesses: Witnesses,
     /// Counterexamples, each cut down to an access word, a transition and what exposed it.
     pub counterexamples: Vec<Vec<Input>>,
 }
 
-impl Basis {
-    pub fn edge(&self, state: usize, input: Input) -> usize {
-        state * self.inputs + input as usize
-    }
-
-    pub fn source_and_input(&self, edge: usize) -> (usize, Input) {
-        (edge / self.inputs, (edge % self.inputs) as Input)
+impl LSharp {
+    pub fn new(alphabet: &Alphabet) -> Self {
+        let (first_fresh, compared, witnesses, counterexamples) = Default::default();
+        let (basis, openings) = (Basis::new(alphabet.clone()), vec![0; alphabet.names()]);
+        Self { basis, first_fresh, compared, openings, witnesses, counterexamples }
     }
 
     /// A hypothesis that agrees with the whole tree, after the last one and a word that refutes it.
@@ -75,16 +56,14 @@ impl Basis {
         match refuted {
             Some((draft, word)) => self.correct(observer, &draft, vec![word]).await?,
             None => {
-                self.inputs = observer.inputs();
-                self.openings = vec![0; self.inputs];
                 observer.ask(vec![Vec::new()]).await?;
                 observer.check_room(0)?;
-                self.add_state(&observer.tree, ROOT);
+                self.basis.add_state(&observer.tree, ROOT);
             }
         }
         loop {
             self.identify(observer).await?;
-            let draft = self.best_guess();
+            let draft = self.basis.best_guess(&observer.tree);
             let errors = draft.errors(&observer.tree, ERRORS_AT_ONCE);
             if errors.is_empty() {
                 return Ok(draft);
@@ -100,37 +79,26 @@ impl Basis {
         draft: &Draft,
         mut errors: Vec<Vec<Input>>,
     ) -> Result<(), Stop> {
-        let exits = errors.iter().flat_map(|word| draft.exit(word)).map(|(edge, _)| edge);
-        let is_corrected = self.sift(observer, exits, true)?;
+        let exit = |basis: &Basis, observer: &Observer<'_, T>, word: &[Input]| {
+            let (state, inside) = draft.exit(&observer.tree, word);
+            (basis.edge(state, observer.tree.codes.symbol(word[inside])), inside)
+        };
+        let exits: Vec<usize> =
+            errors.iter().map(|word| exit(&self.basis, observer, word).0).collect();
         let mut word = errors.swap_remove(0);
-        if !is_corrected {
+        if !self.basis.sift(observer, exits, true)? {
             word = narrowed(observer, draft, word).await?;
-            self.sift(observer, draft.exit(&word).map(|(edge, _)| edge), true)?;
+            let (edge, inside) = exit(&self.basis, observer, &word);
+            // In a wide alphabet the fault may be the edge's, or this symbol's alone.
+            let mut typical = word.clone();
+            typical[inside] = self.basis.edges[edge].input;
+            observer.ask(vec![typical]).await?;
+            if !self.basis.sift(observer, [edge], true)? {
+                split(&mut self.basis, observer, draft, edge, &word, inside).await?;
+            }
         }
         self.counterexamples.push(word);
         Ok(())
-    }
-
-    /// As far as the transitions have been seen. It may disagree with the tree.
-    pub fn best_guess(&self) -> Draft {
-        let transition = |edge: &Edge| {
-            let target = edge.last_target.or(edge.candidates.states.first().copied());
-            Some((edge.node?, target.unwrap_or(u32::MAX)))
-        };
-        let mut transitions = Vec::with_capacity(self.edges.len());
-        transitions.extend(self.edges.iter().map_while(transition));
-        Draft { inputs: self.inputs, states: self.states.clone(), transitions }
-    }
-
-    pub fn report(&self) -> TableReport {
-        TableReport { prefixes: self.access.clone(), ..TableReport::default() }
-    }
-
-    fn add_state(&mut self, tree: &Tree, node: Node) {
-        self.states.push(node);
-
-        self.access.push(word_of(&tree.path(ROOT, node)));
-        self.edges.resize(self.states.len() * self.inputs, Edge::default());
     }
 
     /// Asks until every transition has one candidate. New states go first: they may show more
@@ -141,36 +109,36 @@ impl Basis {
     ) -> Result<(), Stop> {
         let mut reported = 0;
         loop {
-            let states = self.states.len();
+            let basis = &mut self.basis;
+            let (states, edges) = (basis.states.len(), basis.edges.len());
             if std::mem::replace(&mut reported, states) < states {
-                observer.oracle.teacher.notify(Event::Table(self.report()));
+                observer.oracle.teacher.notify(Event::Table(basis.report()));
             }
-            let is_fresh = self.first_fresh < self.edges.len();
+            let is_fresh = self.first_fresh < edges;
             let batch: Vec<usize> = if is_fresh {
-                let end = self.edges.len().min(self.first_fresh + LARGEST_BATCH);
+                let end = edges.min(self.first_fresh + LARGEST_BATCH);
                 (std::mem::replace(&mut self.first_fresh, end)..end).collect()
             } else if std::mem::replace(&mut self.compared, states) < states {
-                self.sift(observer, 0..self.edges.len(), false)?;
+                basis.sift(observer, 0..edges, false)?;
                 continue;
-            } else if self.open.is_empty() {
+            } else if basis.open.is_empty() {
                 return Ok(());
             } else {
-                self.open.sort_unstable();
-                self.open.dedup();
-                self.open.drain(..self.open.len().min(LARGEST_BATCH)).collect()
+                basis.open.sort_unstable();
+                basis.open.dedup();
+                basis.open.drain(..basis.open.len().min(LARGEST_BATCH)).collect()
             };
             // Answers to other questions may have settled some.
-            self.sift(observer, batch.iter().copied(), true)?;
-            if !is_fresh && self.states.len() > states {
+            basis.sift(observer, batch.iter().copied(), true)?;
+            if !is_fresh && basis.states.len() > states {
                 continue;
             }
-
             let words = self.questions(observer, &batch)?;
-            observer.transitions = self.edges.len();
+            observer.transitions = edges;
             observer.ask(words).await?;
             // All of them, since a limit may end the sifting.
-            batch.iter().for_each(|&edge| _ = self.observed(&observer.tree, edge));
-            self.sift(observer, batch, true)?;
+            batch.iter().for_each(|&edge| _ = self.basis.observed(&observer.tree, edge));
+            self.basis.sift(observer, batch, true)?;
         }
     }
 
@@ -180,95 +148,48 @@ impl Basis {
         observer: &Observer<'_, T>,
         edges: &[usize],
     ) -> Result<Vec<Vec<Input>>, Stop> {
-        let tree = &observer.tree;
+        let (tree, Self { basis, openings, witnesses, .. }) = (&observer.tree, self);
         // A state that nothing is known about yet cannot be told from any other.
         let has_children =
-            |&state: &u32| tree.children(self.states[state as usize]).next().is_some();
-        let all = std::cell::LazyCell::new(|| {
-            (0..self.states.len() as u32).filter(has_children).collect::<States>()
+            |&state: &u32| tree.children(basis.states[state as usize]).next().is_some();
+        let all = LazyCell::new(|| {
+            (0..basis.states.len() as u32).filter(has_children).collect::<States>()
         });
-
-        let habit =
-            (0..self.inputs).max_by_key(|&input| self.openings[input]).unwrap_or(0) as Input;
-        let mut witnesses = std::mem::take(&mut self.witnesses);
-        let (mut planner, mut plans) =
-            (Planner::new(tree, habit, &mut witnesses), HashMap::default());
+        let habit = (0..openings.len())
+            .max_by_key(|&input| openings[input])
+            .map_or(Input::MAX, |input| input as Input);
+        let (mut planner, mut plans) = (Planner::new(tree, habit, witnesses), HashMap::default());
         let mut words = Vec::new();
-        for (count, &place) in edges.iter().enumerate() {
+        for (count, edge) in edges.iter().map(|&place| &basis.edges[place]).enumerate() {
             if count % STRETCH == 0 {
                 observer.oracle.teacher.proceed()?;
             }
-            let (edge, (source, input)) = (&self.edges[place], self.source_and_input(place));
-            let mut word = tree.path(ROOT, self.states[source]);
-            word.push(input);
             let candidates = match edge.node {
                 Some(_) if edge.candidates.states.len() == 1 => continue,
                 Some(_) => &edge.candidates.states,
                 None if tree.kind.answers_prefixes() => &all,
                 None => &States::default(),
             };
+            let mut word = tree.path(ROOT, basis.states[edge.source]);
+            word.push(edge.input);
             if candidates.len() > 1 {
                 let price = (word.len() + QUERY_OVERHEAD) as f32;
                 let key = match candidates[..] {
                     [first, second] => (0, vec![(first, 0), (second, 0)], 0),
-                    _ => (address(candidates), favourites(self, tree, place), word.len()),
+                    _ => (address(candidates), favourites(basis, tree, edge), word.len()),
                 };
                 let plan = plans.entry(key).or_insert_with_key(|(_, favourites, _)| {
-                    planner.separator(&self.states, candidates, favourites, price)
+                    planner.separator(&basis.states, candidates, favourites, price)
                 });
                 word.extend(&*plan);
-                plan.first().into_iter().for_each(|&input| self.openings[input as usize] += 1);
+                if let Some(count) =
+                    plan.first().and_then(|&input| openings.get_mut(input as usize))
+                {
+                    *count += 1;
+                }
             }
             words.push(word);
         }
-        self.witnesses = witnesses;
         Ok(words)
-    }
-
-    /// Brings the candidates of these edges up to date, and makes a state of each that has none.
-    /// Returns whether any has lost the target that it had.
-    fn sift<T: Teacher<Value = Value>>(
-        &mut self,
-        observer: &Observer<'_, T>,
-        edges: impl IntoIterator<Item = usize>,
-        is_stale: bool,
-    ) -> Result<bool, Stop> {
-        let (tree, mut sieve, mut has_changed) =
-            (&observer.tree, Sieve::new(&observer.tree, self.states.len()), false);
-        for (count, place) in edges.into_iter().enumerate() {
-            if count % STRETCH == 0 {
-                observer.oracle.teacher.proceed()?;
-            }
-            let Some(node) = self.observed(tree, place) else { continue };
-            let edge = &mut self.edges[place];
-            // A state is apart from all others, now and later.
-            if edge.last_target.is_some_and(|target| self.states[target as usize] == node) {
-                continue;
-            }
-            sieve.update(&self.states, node, &mut edge.candidates, is_stale);
-            has_changed |=
-                edge.last_target.is_some_and(|t| edge.candidates.states.binary_search(&t).is_err());
-            match edge.candidates.states[..] {
-                [only] => edge.last_target = Some(only),
-                [_, _, ..] => self.open.push(place),
-                [] => {
-                    let state = self.states.len() as u32;
-                    observer.check_room(self.states.len())?;
-                    self.add_state(tree, node);
-
-                    let edge = &mut self.edges[place];
-                    (edge.candidates.states, edge.last_target) = ([state].into(), Some(state));
-                }
-            }
-        }
-        Ok(has_changed)
-    }
-
-    fn observed(&mut self, tree: &Tree, edge: usize) -> Option<Node> {
-        let (source, input) = self.source_and_input(edge);
-        let known =
-            || tree.child(self.states[source], input).filter(|&node| tree.label(node).is_some());
-        self.edges[edge].node = self.edges[edge].node.or_else(known);
-        self.edges[edge].node
     }
 }

@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use super::draft::Draft;
 use super::observer::Observer;
 use super::tree::{Node, ROOT, Tree};
-use crate::automata::{Input, Value, word_of};
+use crate::automata::{Input, Value};
 use crate::learn::{Event, Stop, TableReport, Teacher};
 
 pub struct Table {
@@ -56,7 +56,7 @@ impl Table {
         observer: &mut Observer<'_, T>,
     ) -> Result<Draft, Stop> {
         let inputs = observer.inputs();
-        let mut draft = Draft { inputs, states: Vec::new(), transitions: Vec::new() };
+        let mut draft = Draft::new(&observer.tree, Vec::new(), Vec::new(), Vec::new());
         let mut rows = IndexSet::<_, RandomState>::default();
         while draft.transitions.len() < self.prefixes.len() * inputs {
             let unextended = &self.prefixes[draft.transitions.len() / inputs..];
@@ -109,8 +109,8 @@ impl Table {
         rows: &IndexSet<Arc<[Value]>, RandomState>,
     ) {
         observer.oracle.teacher.notify(Event::Table(TableReport {
-            prefixes: self.prefixes.iter().map(|word| word_of(word)).collect(),
-            suffixes: self.suffixes.iter().map(|word| word_of(word)).collect(),
+            prefixes: self.prefixes.iter().map(|word| observer.tree.word(word)).collect(),
+            suffixes: self.suffixes.iter().map(|word| observer.tree.word(word)).collect(),
             rows: rows.iter().cloned().collect(),
             ..TableReport::default()
         }));

@@ -1,7 +1,7 @@
 //! Asks what the tree does not know yet, and puts the answers into it.
 
 use super::tree::{Clash, ROOT, Tree};
-use crate::automata::{Alphabet, Input, Machine, MachineKind, Value, Word, inputs_of, word_of};
+use crate::automata::{Alphabet, Input, Machine, MachineKind, Value, Word};
 use crate::learn::oracle::{FactId, Oracle};
 use crate::learn::{Effort, Limit, Limits, Settings, Stop, Teacher};
 
@@ -17,9 +17,8 @@ pub struct Observer<'a, T: Teacher> {
     pub oracle: Oracle<'a, T>,
     pub tree: Tree,
     pub settings: &'a Settings,
-    /// The resets and inputs that the answers in the tree have taken.
-    pub cost: usize,
-    /// What the learner has asked for, as against examples and tests.
+
+    /// The resets and inputs that the learner has asked for, as against examples and tests.
     own_cost: usize,
     /// How many the learner has so far.
     pub transitions: usize,
@@ -27,15 +26,8 @@ pub struct Observer<'a, T: Teacher> {
 
 impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
     pub fn new(kind: MachineKind, settings: &'a Settings, teacher: &'a mut T) -> Self {
-        let tree = Tree::new(kind, settings.alphabet.names());
-        Self {
-            oracle: Oracle::new(teacher, settings),
-            tree,
-            settings,
-            cost: 0,
-            own_cost: 0,
-            transitions: 0,
-        }
+        let tree = Tree::new(kind, &settings.alphabet);
+        Self { oracle: Oracle::new(teacher, settings), tree, settings, own_cost: 0, transitions: 0 }
     }
 
     pub fn inputs(&self) -> usize {
@@ -65,7 +57,7 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
         words.dedup_by(
             |word, kept| if answers_prefixes { kept.starts_with(word) } else { kept == word },
         );
-        words.iter().rev().map(|word| word_of(word)).collect()
+        words.iter().rev().map(|word| self.tree.word(word)).collect()
     }
 
     /// Afterwards the tree knows every word.
@@ -97,7 +89,7 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
         for place in first_new..self.oracle.seen().len() {
             let (word, value) = self.oracle.fact(self.oracle.seen()[place]);
             inputs.clear();
-            inputs.extend(inputs_of(word));
+            inputs.extend(word.numbers().map(|symbol| self.tree.codes.input(symbol)));
             self.tree.kind.check_value(word.len(), value).map_err(|cause| {
                 let word = spelled(&self.settings.alphabet, word, 0);
                 Stop::TeacherFailed(format!("The answer to {word} {cause}."))
@@ -105,13 +97,12 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
             if let Err(clash) = self.tree.insert(&inputs, value) {
                 return Err(self.contradiction(clash, word, value));
             }
-            self.cost += 1 + word.len();
         }
         Ok(facts)
     }
 
     fn contradiction(&self, Clash(node): Clash, word: &Word, value: &Value) -> Stop {
-        let (kind, path) = (self.tree.kind, word_of(&self.tree.path(ROOT, node)));
+        let (kind, path) = (self.tree.kind, self.tree.word(&self.tree.path(ROOT, node)));
         let mut facts = self.oracle.seen().iter().map(|&id| self.oracle.fact(id));
         let earlier =
             facts
@@ -143,7 +134,10 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
 }
 
 fn spelled(alphabet: &Alphabet, word: &Word, focus: usize) -> String {
-    quoted(word.numbers().map(|input| alphabet.name_of(input)), focus)
+    match alphabet {
+        Alphabet::Finite(_) => quoted(word.numbers().map(|input| alphabet.name_of(input)), focus),
+        _ => format!("a word of {} symbols", word.len()),
+    }
 }
 
 /// The names around the place `focus`.

@@ -5,11 +5,13 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use foldhash::quality::FixedState;
 use indexmap::IndexSet;
 
-use crate::automata::{Input, MachineKind, Output, Value};
+use super::codes::Codes;
+use crate::automata::{Alphabet, Input, MachineKind, Output, Value, Word};
 
 /// Counts from the root, and is larger than its parent.
 pub type Node = u32;
@@ -46,15 +48,25 @@ pub struct Tree {
     entries: Vec<Entry>,
     /// How many answers there are.
     pub time: u32,
-    inputs: usize,
+    pub codes: Codes,
+    /// The input that stands for all of a wide alphabet, until some symbols turn out to differ.
+    pub plain: Input,
     tables: Vec<Node>,
+    /// The children whose inputs are too large for a table.
+    far: HashMap<(Node, Input), Node>,
     names: IndexSet<Output, RandomState>,
     /// A transducer's labels, each an earlier one and one more output. Label 0 has no output.
     traces: IndexSet<(Label, u32), RandomState>,
 }
 
 impl Tree {
-    pub fn new(kind: MachineKind, inputs: usize) -> Self {
+    pub fn new(kind: MachineKind, alphabet: &Alphabet) -> Self {
+        let mut codes = Codes::new(alphabet);
+        let plain = codes.input(if *alphabet == Alphabet::Text {
+            '~' as i64
+        } else {
+            alphabet.span().clamp(0)
+        });
         let label = if kind.labels_states() { NONE } else { 0 };
         let traces = IndexSet::from_iter([(NONE, NONE)]);
         let entries = vec![Entry { label, ..Entry::leaf(NONE, NONE, NONE) }];
@@ -62,7 +74,9 @@ impl Tree {
             kind,
             entries,
             time: 0,
-            inputs,
+            codes,
+            plain,
+            far: HashMap::default(),
             tables: Vec::new(),
             names: IndexSet::default(),
             traces,
@@ -98,6 +112,7 @@ impl Tree {
     #[inline]
     pub fn child(&self, node: Node, input: Input) -> Option<Node> {
         match some(self.entry(node).table) {
+            _ if input as usize >= self.codes.direct => self.far.get(&(node, input)).copied(),
             Some(start) => some(self.tables[start as usize + input as usize]),
             None => self.children(node).find(|&child| self.input(child) == input),
         }
@@ -121,6 +136,10 @@ impl Tree {
 
     pub fn path(&self, base: Node, node: Node) -> Vec<Input> {
         reversed(self.ascent(base, node).map(|node| self.input(node)))
+    }
+
+    pub fn word(&self, inputs: &[Input]) -> Word {
+        inputs.iter().map(|&input| self.codes.symbol(input)).collect()
     }
 
     /// `value` must have the right shape for `word`. After a clash the tree is as good as before.
@@ -152,11 +171,16 @@ impl Tree {
         let child = self.len() as Node;
         let sibling = std::mem::replace(&mut self.entries[parent as usize].newest_child, child);
         self.entries.push(Entry { stamp: self.time, ..Entry::leaf(parent, input, sibling) });
-        if let Some(start) = some(self.entry(parent).table) {
+        let direct = self.codes.direct;
+        if input as usize >= direct {
+            self.far.insert((parent, input), child);
+        } else if let Some(start) = some(self.entry(parent).table) {
             self.tables[start as usize + input as usize] = child;
-        } else if self.children(parent).count() >= WIDE.max(self.inputs / 16) {
-            let mut table = vec![NONE; self.inputs];
-            self.children(parent).for_each(|child| table[self.input(child) as usize] = child);
+        } else if self.children(parent).count() >= WIDE.max(direct / 16) {
+            let mut table = vec![NONE; direct];
+            let near = self.children(parent).filter(|&child| (self.input(child) as usize) < direct);
+            near.for_each(|child| table[self.input(child) as usize] = child);
+
             self.entries[parent as usize].table = self.tables.len() as u32;
             self.tables.extend(table);
         }

@@ -51,7 +51,14 @@ where
         match run.attempt().await {
             Ok((model, tests)) => {
                 let facts = run.target.oracle.len();
-                return Outcome { model: Some(model), halt: None, tests, facts, disagreements: 0 };
+                return Outcome {
+                    model: Some(model),
+                    halt: None,
+                    tests,
+                    facts,
+                    disagreements: 0,
+                    questions: Vec::new(),
+                };
             }
             Err(Stop::UnluckyPrime) if primes_left > 0 => {
                 run.target.oracle.teacher.notify(Event::Refuted);
@@ -195,6 +202,6 @@ where
         let (model, tests, disagreements) = best.unwrap_or_default();
         let limits = Limits { max_queries: target.oracle.max_queries, ..self.settings.limits };
         let halt = explain(stop, limits, is_modular, target.oracle.values());
-        Outcome { model, halt: Some(halt), tests, facts, disagreements }
+        Outcome { model, halt: Some(halt), tests, facts, disagreements, questions: Vec::new() }
     }
 }

@@ -23,7 +23,7 @@ fn small_numbers(span: Span) -> Span {
 }
 
 /// An end of the alphabet, a near neighbour of its centre, or a number of any magnitude.
-fn wild_number(span: Span, random: &mut Random) -> i64 {
+pub fn wild_number(span: Span, random: &mut Random) -> i64 {
     let reach = match random.random_range(0..8) {
         0 => return pick(&[span.first, span.last], random),
         1 | 2 => return span.draw(random),

@@ -7,3 +7,5 @@ mod rejecting;
 mod suite;
 
 pub use suite::{Suite, probes};
+
+pub use draw::wild_number;

@@ -14,10 +14,6 @@ use crate::algebra::{Random, random_stream};
 use crate::automata::{Input, Value};
 use crate::learn::{Effort, Limit, Stop, Teacher};
 
-/// A batch is this share of the tests before it, so that little is asked after a counterexample.
-const BATCH_SHARE: usize = 16;
-const LARGEST_BATCH: usize = 1000;
-
 /// What `standard` spends on a transition, in resets and inputs. Past the first so many
 /// transitions it spends less, or a large machine could never be finished.
 const COST_PER_TRANSITION: usize = 1000;
@@ -79,9 +75,12 @@ impl<'a> Tests<'a> {
         }
     }
 
-    /// `None` once the hypothesis has passed. Some of the words may be known already.
-    pub fn next_batch(&mut self, queries_left: usize) -> Result<Option<Vec<Vec<Input>>>, Stop> {
-        let size = (1 + self.made / BATCH_SHARE).min(LARGEST_BATCH).min(queries_left.max(1));
+    /// Empty once the hypothesis has passed. Some of the words may be known already.
+    pub fn next_batch(
+        &mut self,
+        size: usize,
+        queries_left: usize,
+    ) -> Result<Vec<Vec<Input>>, Stop> {
         if self.budget == 0
             && let Some(missing) = self.missing.take()
         {
@@ -97,6 +96,6 @@ impl<'a> Tests<'a> {
             words.push(word);
         }
         self.made += words.len();
-        Ok(Some(words).filter(|words| !words.is_empty()))
+        Ok(words)
     }
 }

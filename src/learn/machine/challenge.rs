@@ -1,0 +1,126 @@
+//! Searches for a word on which a hypothesis is wrong: among offered words, and then with the
+//! teacher or by tests.
+
+use super::codes::Codes;
+use super::draft::Draft;
+use super::observer::Observer;
+use super::testing::{Map, Tests};
+use super::tree::ROOT;
+use super::validators::{self, Chart};
+use crate::automata::{Input, Machine, Value, Word};
+use crate::learn::oracle::FactId;
+use crate::learn::trial::{Setback, Trial};
+use crate::learn::{Event, Stop, Tally, Teacher};
+
+/// A batch is this share of the tests before it, so that little is asked after a counterexample.
+const BATCH_SHARE: usize = 16;
+const LARGEST_BATCH: usize = 1000;
+
+/// Most tests of a validator are needed for the next hypothesis too, so none is sent alone.
+const SMALLEST_VALIDATOR_BATCH: usize = 8;
+
+/// For a hypothesis that agrees with the facts that were seen.
+pub struct Challenge<'a, 't, T: Teacher> {
+    pub observer: &'a mut Observer<'t, T>,
+    pub machine: &'a Machine,
+    pub tests: &'a mut Tally,
+    pub unseen_checked: FactId,
+}
+
+impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
+    /// `search` counts the tests of the earlier hypotheses.
+    pub async fn run(
+        &mut self,
+        draft: &Draft,
+        earlier: &[Vec<Input>],
+        search: Tally,
+    ) -> Result<(), Setback> {
+        self.try_offers().await?;
+        let (settings, tree) = (self.observer.settings, &self.observer.tree);
+        match settings.effort {
+            None => self.ask_for_verdict().await?,
+            Some(effort) if self.machine.is_symbolic() => {
+                let access: Vec<Word> =
+                    draft.states.iter().map(|&node| tree.word(&tree.path(ROOT, node))).collect();
+                let chart = Chart::new(self.machine, &access, &settings.examples);
+                let mut tests = validators::tests(&chart, settings, effort, search.words);
+                let next = |codes: &mut Codes, size, _| {
+                    Ok(tests.by_ref().take(size).map(|word| codes.inputs(word)).collect())
+                };
+                self.test(SMALLEST_VALIDATOR_BATCH, next).await?
+            }
+            Some(effort) => {
+                let map = Map::new(self.machine);
+                let mut tests =
+                    Tests::new(self.observer, &map, effort, earlier, search.words + search.symbols);
+                self.test(1, |_, size, queries_left| tests.next_batch(size, queries_left)).await?
+            }
+        }
+        self.present().map(drop)
+    }
+
+    /// `next` takes the size of a batch and the queries that are left. An empty batch is the end.
+    async fn test(
+        &mut self,
+        smallest: usize,
+        mut next: impl FnMut(&mut Codes, usize, usize) -> Result<Vec<Vec<Input>>, Stop>,
+    ) -> Result<(), Setback> {
+        let mut is_shown = false;
+        loop {
+            let left = self.observer.oracle.queries_left();
+            let size =
+                (smallest + self.tests.words / BATCH_SHARE).min(LARGEST_BATCH).min(left.max(1));
+            let words = next(&mut self.observer.tree.codes, size, left)?;
+            if words.is_empty() {
+                return Ok(());
+            }
+
+            self.try_offers().await?;
+            let batch = self.observer.needed(words);
+            // A resumed run knows the answers that refuted its earlier hypotheses.
+            if !is_shown && !self.observer.oracle.knows(&batch) {
+                let (machine, teacher) = self.present()?;
+                teacher.notify(Event::Testing(machine));
+                is_shown = true;
+            }
+            self.try_words(&batch).await?;
+            batch.iter().for_each(|word| self.tests.count(word.len()));
+        }
+    }
+
+    fn check(&self, facts: Vec<FactId>) -> Result<(), Setback> {
+        let facts = facts.into_iter().map(|id| self.observer.oracle.fact(id));
+        let wrong = facts.filter(|(word, value)| self.machine.value(word) != **value);
+        let shortest = wrong.map(|(word, _)| word).min_by_key(|word| word.len());
+        shortest.map_or(Ok(()), |word| Err(Setback::Counterexample(word.clone())))
+    }
+}
+
+impl<T: Teacher<Value = Value, Model = Machine>> Trial<T> for Challenge<'_, '_, T> {
+    fn teacher(&mut self) -> &mut T {
+        self.observer.oracle.teacher
+    }
+
+    async fn try_words(&mut self, words: &[Word]) -> Result<(), Setback> {
+        let tree = &mut self.observer.tree;
+        let is_new = |word: &&Word| {
+            let inputs = tree.codes.inputs(word.numbers());
+            tree.known(&inputs).is_none()
+        };
+
+        let words: Vec<Word> = words.iter().filter(is_new).cloned().collect();
+        let facts = self.observer.take(&words).await?;
+        self.check(facts)
+    }
+
+    fn present(&mut self) -> Result<(&Machine, &mut T), Setback> {
+        let oracle = &mut self.observer.oracle;
+        oracle.recall();
+        let unseen = oracle.unseen_from(std::mem::replace(&mut self.unseen_checked, oracle.len()));
+        if let Err(Setback::Counterexample(word)) = self.check(unseen) {
+            self.teacher().notify(Event::Adopted(&word));
+            return Err(Setback::Counterexample(word));
+        }
+        Ok((self.machine, self.observer.oracle.teacher))
+    }
+}
