@@ -70,6 +70,7 @@ fn a_broken_file_gets_the_line_and_the_cause() {
         ("word,label\nx,maybe", "line 2: the label \"maybe\""),
         ("word,label\nx,y,1", "line 2: it has 3 cells, but the header has 2"),
         ("x\ny", "no header"),
+        ("[\n{\"word\":\"a\",\"value\":true}\n]", "one object on each line"),
         ("word,value,valid\nab,1,false", r#"["value", "valid"] could each be meant"#),
         ("test,input,output\n1,a,x\n2,a,x\n2,b,y", "line 4: the column \"test\" repeats"),
         ("input,output\na,x\n\na,x", "line 4: there is a gap"),

@@ -219,15 +219,14 @@ fn a_regex_means_the_same_in_python_javascript_and_rust() {
         expected.push(verdicts);
     }
     shell.write("jobs.json", &json!(jobs).to_string());
-    let python = "import json, re; jobs = json.load(open('jobs.json', encoding='utf-8'))\n\
+    let python = "import json, pathlib, re; jobs = json.loads(pathlib.Path('jobs.json').read_bytes())\n\
         print(json.dumps([[bool(re.fullmatch(p, w)) for w in words] for p, words in jobs]))";
     let node = "console.log(JSON.stringify(require('./jobs.json').map(\
         ([p, words]) => words.map((w) => new RegExp(`^(?:${p})$`, 'u').test(w)))))";
     for printed in
         [shell.tool("python3", &["-W", "error", "-c", python]), shell.tool("node", &["-e", node])]
     {
-        let line = printed.lines().next().unwrap();
-        let verdicts: Vec<Vec<bool>> = serde_json::from_str(line).unwrap();
+        let verdicts: Vec<Vec<bool>> = serde_json::from_str(&printed).unwrap();
         assert_eq!(verdicts.len(), jobs.len());
         jobs.iter()
             .zip(verdicts.iter().zip(&expected))

@@ -87,7 +87,8 @@ pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
     let (separator, place, layout, header) = b",;\t|".iter().copied().find_map(header).ok_or_else(|| {
         Invalid::new(
             "there is no header with the columns `word` and `label`, `input` and `output`, or `inputs` and `outputs`. \
-             A plain list of strings goes with --valid or --invalid",
+             A plain list of strings goes with --valid or --invalid. \
+             JSON must have one object on each line, and nothing else",
         )
     })?;
     let (Layout::Labels(columns) | Layout::Traces(columns) | Layout::Steps(columns, _)) = layout;
