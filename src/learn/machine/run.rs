@@ -16,7 +16,7 @@ use crate::learn::{Algorithm, Event, Outcome, Settings, Stop, Tally, Teacher};
 /// The run depends on the settings and the teacher's replies alone.
 ///
 /// ```
-/// use swfa::automata::{Alphabet, MachineKind, Value};
+/// use swfa::automata::{Alphabet, MachineKind, Value, Word};
 /// use swfa::learn::{BlackBox, Settings, block_on, learn_machine};
 ///
 /// let settings = Settings::for_machine(Alphabet::finite(["0", "1"]));
