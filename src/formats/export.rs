@@ -48,7 +48,6 @@ impl Format {
             Self::Json => Ok(format!("{}\n", write_model(model).text())),
             Self::Text => Ok(readable(model)),
             Self::Expression => expression::write(model).map(|text| text + "\n"),
-
             Self::Regex => regex::write(model).map(|text| text + "\n"),
             Self::Att | Self::AttRounded => att::write(model, self == Self::AttRounded),
             Self::AttSymbols => att::write_symbols(model.alphabet()),

@@ -75,6 +75,17 @@ pub struct Outcome<M> {
 }
 
 impl<M> Outcome<M> {
+    pub(super) fn accepted(model: M, tests: Tally, facts: usize) -> Self {
+        Self {
+            model: Some(model),
+            halt: None,
+            tests,
+            facts,
+            disagreements: 0,
+            questions: Vec::new(),
+        }
+    }
+
     pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Outcome<N> {
         let Self { model, halt, tests, facts, disagreements, questions } = self;
         Outcome { model: model.map(convert), halt, tests, facts, disagreements, questions }

@@ -46,15 +46,7 @@ where
     match run.attempt().await {
         Ok(()) => {
             let (model, tests) = run.latest.expect("a hypothesis was accepted");
-            let facts = run.observer.oracle.len();
-            Outcome {
-                model: Some(model),
-                halt: None,
-                tests,
-                facts,
-                disagreements: 0,
-                questions: Vec::new(),
-            }
+            Outcome::accepted(model, tests, run.observer.oracle.len())
         }
         Err(stop) => run.salvage(stop),
     }
@@ -90,7 +82,6 @@ impl<T: Teacher<Value = Value, Model = Machine>> Run<'_, T> {
         loop {
             let draft = match &mut self.learner {
                 Learner::LSharp(learner) => learner.draft(&mut self.observer, refuted).await?,
-
                 Learner::LStar(table) => {
                     table.draft(&mut self.observer, refuted.map(|(_, word)| word)).await?
                 }
@@ -111,7 +102,6 @@ impl<T: Teacher<Value = Value, Model = Machine>> Run<'_, T> {
                         Ok(())
                     };
                 }
-
                 Err(Setback::Stop(stop)) => return Err(stop),
                 Err(Setback::Counterexample(word)) => {
                     self.observer.oracle.teacher.notify(Event::Refuted);

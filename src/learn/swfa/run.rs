@@ -49,17 +49,7 @@ where
     loop {
         primes_left -= 1;
         match run.attempt().await {
-            Ok((model, tests)) => {
-                let facts = run.target.oracle.len();
-                return Outcome {
-                    model: Some(model),
-                    halt: None,
-                    tests,
-                    facts,
-                    disagreements: 0,
-                    questions: Vec::new(),
-                };
-            }
+            Ok((model, tests)) => return Outcome::accepted(model, tests, run.target.oracle.len()),
             Err(Stop::UnluckyPrime) if primes_left > 0 => {
                 run.target.oracle.teacher.notify(Event::Refuted);
                 run.target.field = run.exact.working_field(&mut primes);
