@@ -304,6 +304,102 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/next:
+    post:
+      tags:
+      - models
+      summary: The probability of each next symbol
+      description: The model must be a probabilistic automaton.
+      operationId: next_symbol
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Signal'
+        required: true
+      responses:
+        '200':
+          description: What follows the word
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NextSymbol'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/sample:
+    post:
+      tags:
+      - models
+      summary: Draw words from a distribution
+      description: The model must be a probabilistic automaton.
+      operationId: sample
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Draw'
+        required: true
+      responses:
+        '200':
+          description: Independent draws
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Words'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/models/{id}/simulate:
+    post:
+      tags:
+      - models
+      summary: Simulate a trace
+      description: Runs the model freely from its initial state. It needs real weights.
+      operationId: simulate
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Signal'
+        required: true
+      responses:
+        '200':
+          description: The value after each symbol
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Values'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/sessions:
     get:
       tags:
@@ -632,7 +728,7 @@ components:
       type: string
       description: |-
         The references need far more queries: `thesis` for `swfa` (Algorithms 2 to 5 of Suzuki's
-        thesis), and `lstar` for the other kinds (Angluin's L*).
+        thesis, or its Algorithm 6 for real weights), and `lstar` for the other kinds (Angluin's L*).
       enum:
       - default
       - thesis
@@ -686,6 +782,48 @@ components:
             enum:
             - text
       - type: object
+        title: RealAlphabet
+        description: A word is an array of numbers. Both ends are inclusive.
+        required:
+        - min
+        - max
+        - type
+        properties:
+          min:
+            type: number
+            format: double
+          max:
+            type: number
+            format: double
+          type:
+            type: string
+            enum:
+            - real
+      - type: object
+        title: VectorAlphabet
+        description: A word is an array of arrays, each with one number for each input channel.
+        required:
+        - min
+        - max
+        - type
+        properties:
+          min:
+            type: array
+            items:
+              type: number
+              format: double
+            minItems: 1
+          max:
+            type: array
+            items:
+              type: number
+              format: double
+            minItems: 1
+          type:
+            type: string
+            enum:
+            - vector
+      - type: object
         title: WordAlphabet
         description: A word is an array of words over the alphabet `of`, and the guards are automata.
         required:
@@ -729,6 +867,23 @@ components:
           - string
           - 'null'
           description: Pass it as `after` for the next page. Null on the last.
+    Chance:
+      type: object
+      required:
+      - symbol
+      - probability
+      properties:
+        symbol:
+          $ref: '#/components/schemas/Word'
+          description: As a word of one symbol.
+        through:
+          oneOf:
+          - $ref: '#/components/schemas/Word'
+            description: 'Over integers and text: every symbol up to this one has the same probability.'
+          - type: 'null'
+        probability:
+          type: number
+          format: double
     Combine:
       type: object
       required:
@@ -786,6 +941,24 @@ components:
           - string
           - 'null'
           description: The regex that it was made from. An export uses it only if it matches the same strings.
+      additionalProperties: false
+    Draw:
+      type: object
+      properties:
+        count:
+          type:
+          - integer
+          - 'null'
+          description: 'Default: 1.'
+          maximum: 1000000
+          minimum: 0
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          description: Makes the draws repeatable.
+          minimum: 0
       additionalProperties: false
     Edge:
       type: object
@@ -909,6 +1082,11 @@ components:
           type: integer
           description: How many of those it gets wrong.
           minimum: 0
+        fit:
+          oneOf:
+          - $ref: '#/components/schemas/Fit'
+            description: Only a model with real weights that was learned has one.
+          - type: 'null'
     Example:
       type: object
       description: A fact known beforehand or, without a value, a word worth asking about.
@@ -1065,6 +1243,120 @@ components:
       additionalProperties: false
       examples:
       - {}
+    Fit:
+      type: object
+      description: How a model does on values that it was not fitted to.
+      required:
+      - measure
+      - held_out_error
+      - constant_error
+      - held_out
+      - barely_beats_constant
+      - within_tolerance
+      - singular_values
+      - members
+      properties:
+        measure:
+          $ref: '#/components/schemas/Measure'
+        held_out_error:
+          type: number
+          format: double
+        constant_error:
+          type: number
+          format: double
+          description: The error of the best constant or, for a distribution, of independent symbols.
+        largest_error:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The largest single error, which estimates the tolerance. Null for a distribution.
+        held_out:
+          type: integer
+          description: How many values or words were held out.
+          minimum: 0
+        barely_beats_constant:
+          type: boolean
+          description: The model has found next to nothing that the constant lacks.
+        within_tolerance:
+          type: boolean
+          description: Every known value is met within the tolerance, or to rounding error.
+        singular_values:
+          type: array
+          items:
+            type: number
+            format: double
+          description: Of the measured Hankel block if there is one, and otherwise of the model's own.
+        degree:
+          type:
+          - integer
+          - 'null'
+          description: Null where guards are tables.
+          minimum: 0
+        regularization:
+          type:
+          - number
+          - 'null'
+          format: double
+        members:
+          type: integer
+          description: How many fits the model is the mean of.
+          minimum: 0
+    FitOptions:
+      type: object
+      description: Overrides for a fit with real weights. What is left out is chosen on held-out data.
+      properties:
+        states:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        degree:
+          type:
+          - integer
+          - 'null'
+          description: Of the guards' polynomials.
+          maximum: 24
+          minimum: 0
+        regularization:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The strength of the ridge penalty; with `thesis`, the weight τ of the norm; for a sample,
+            the pseudo-count.
+        prefixes:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Word'
+          description: The mask's rows. The empty word is added.
+        suffixes:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Word'
+          description: The mask's columns. The empty word is added.
+        mask_size:
+          type:
+          - integer
+          - 'null'
+          description: How many prefixes and suffixes are picked, where they are not given.
+          minimum: 0
+        symbols:
+          oneOf:
+          - $ref: '#/components/schemas/Word'
+            description: The symbols σ at which guards are sampled, written as one word.
+          - type: 'null'
+        norm:
+          oneOf:
+          - $ref: '#/components/schemas/Norm'
+            description: 'Default: `nuclear`.'
+          - type: 'null'
+      additionalProperties: false
     Format:
       type: string
       enum:
@@ -1122,8 +1414,8 @@ components:
           borders:
             type: array
             items:
-              type: integer
-              format: int64
+              type: number
+              format: double
           values:
             type: array
             items:
@@ -1143,8 +1435,8 @@ components:
           borders:
             type: array
             items:
-              type: integer
-              format: int64
+              type: number
+              format: double
           pieces:
             type: array
             items:
@@ -1155,6 +1447,21 @@ components:
             type: string
             enum:
             - piecewise
+      - type: object
+        title: MultivariateGuard
+        description: 'A polynomial over a vector alphabet: the sum of its terms.'
+        required:
+        - terms
+        - type
+        properties:
+          terms:
+            type: array
+            items:
+              $ref: '#/components/schemas/Term'
+          type:
+            type: string
+            enum:
+            - multivariate
       - type: object
         title: SwfaGuard
         description: 'Over a word alphabet: a model over its inner alphabet, with the same weights.'
@@ -1201,8 +1508,8 @@ components:
         borders:
           type: array
           items:
-            type: integer
-            format: int64
+            type: number
+            format: double
     Guards:
       type: object
       description: The class of the guards. No degree or border is needed.
@@ -1252,7 +1559,7 @@ components:
           - 'null'
           description: |-
             Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
-            look like rounded floating-point numbers), and otherwise 2000000.
+            look like rounded floating-point numbers), 5000 with real weights, and otherwise 2000000.
           minimum: 0
       additionalProperties: false
     MealyModel:
@@ -1302,6 +1609,12 @@ components:
         output:
           type: string
       additionalProperties: false
+    Measure:
+      type: string
+      description: '`rmse`: the root of the mean squared error. `perplexity`: for each symbol of a word, and its end.'
+      enum:
+      - rmse
+      - perplexity
     Minimize:
       type: object
       properties:
@@ -1429,7 +1742,7 @@ components:
         weights:
           oneOf:
           - $ref: '#/components/schemas/Weights'
-            description: 'Default for an expression: rational.'
+            description: 'Default for an expression: rational, or real over reals.'
           - type: 'null'
         name:
           type:
@@ -1437,6 +1750,30 @@ components:
           - 'null'
           description: A label for lists.
       additionalProperties: false
+    NextSymbol:
+      type: object
+      description: What follows a prefix. The probabilities of the end and of all symbols sum to 1.
+      required:
+      - end
+      - symbols
+      properties:
+        end:
+          type: number
+          format: double
+          description: The probability that the word ends here.
+        symbols:
+          type: array
+          items:
+            $ref: '#/components/schemas/Chance'
+          description: In the alphabet's order, without the impossible ones.
+    Norm:
+      type: string
+      description: |-
+        What fills the gaps of a Hankel block: `frobenius` draws them to zero, and `nuclear` draws the
+        block to a low rank.
+      enum:
+      - frobenius
+      - nuclear
     ObservationTable:
       type: object
       description: |-
@@ -1554,6 +1891,12 @@ components:
           type: integer
           description: The exchanges that told the session something new.
           minimum: 0
+        held_out_error:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: 'With real weights: the error of the best fit so far.'
     Session:
       type: object
       required:
@@ -1632,7 +1975,9 @@ components:
         teacher:
           oneOf:
           - $ref: '#/components/schemas/Teacher'
-            description: 'Default: `membership`, or `full` with a `teacher_model`.'
+            description: |-
+              Default: `membership`, `full` with a `teacher_model` whose weights are not real, and `none`
+              with a `sample`.
           - type: 'null'
         teacher_model:
           type:
@@ -1646,12 +1991,16 @@ components:
         weights:
           oneOf:
           - $ref: '#/components/schemas/Weights'
-            description: 'For `swfa`: rational or modular. Default: the teacher model''s, or else rational.'
+            description: |-
+              For `swfa`: rational, modular or real. Default: the teacher model's; real over reals and
+              vectors and for a `sample`; otherwise rational.
           - type: 'null'
         guards:
           oneOf:
           - $ref: '#/components/schemas/Guards'
-            description: 'For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.'
+            description: |-
+              For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, `polynomial` on
+              reals and vectors, otherwise `piecewise`.
           - type: 'null'
         examples:
           type: array
@@ -1662,7 +2011,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Trace'
-          description: They become examples.
+          description: They become examples. With real weights they are fitted whole, by the error of a free run.
+        sample:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+          description: Draws from a distribution, which is learned as a probabilistic automaton.
+        fit:
+          oneOf:
+          - $ref: '#/components/schemas/FitOptions'
+            description: For real weights.
+          - type: 'null'
         effort:
           oneOf:
           - $ref: '#/components/schemas/Effort'
@@ -1694,6 +2053,15 @@ components:
           min: 0
           type: integer
         kind: swfa
+    Signal:
+      type: object
+      required:
+      - word
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+          description: The inputs, from the initial state on.
+      additionalProperties: false
     SocketError:
       allOf:
       - $ref: '#/components/schemas/Problem'
@@ -1724,6 +2092,8 @@ components:
       - teacher_confirmed
       - tests_passed
       - examples_fitted
+      - best_fit
+      - diverged
       - needs_example
       - limit_reached
       - contradiction
@@ -1804,11 +2174,28 @@ components:
       description: |-
         `membership`: a black box; the service tests its own hypotheses.
         `full`: the client also answers equivalence queries.
-        `none`: nothing is asked; a `dfa`, `mealy` or `moore` is inferred from the examples.
+        `none`: nothing is asked; a `dfa`, `mealy` or `moore` is inferred from the examples, or an
+        `swfa` with real weights is fitted to examples, traces or a sample.
       enum:
       - membership
       - full
       - none
+    Term:
+      type: object
+      description: A coefficient times each channel to its power.
+      required:
+      - powers
+      - coefficient
+      properties:
+        powers:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        coefficient:
+          $ref: '#/components/schemas/Weight'
+      additionalProperties: false
     Trace:
       type: object
       description: A run from the initial state, as a logger records it.
@@ -1921,12 +2308,14 @@ components:
       description: |-
         `confirmed`: the teacher said that it is right. `complete`: it is right if the black box has at
         most `state_bound` states. `tested`: it passed every test of its effort, which is no proof.
-        `inferred`: it agrees with the examples, and is a guess beyond them. `unverified`: none of these.
+        `inferred`: it agrees with the examples, and is a guess beyond them. `fitted`: it has real
+        weights, and the error that `fit` gives. `unverified`: none of these.
       enum:
       - confirmed
       - complete
       - tested
       - inferred
+      - fitted
       - unverified
     Weight:
       anyOf:
@@ -1993,10 +2382,19 @@ components:
             - tropical
       - type: object
         title: RealWeights
-        description: Double-precision floats. Not for sessions.
+        description: Double-precision floats.
         required:
         - type
         properties:
+          tolerance:
+            type:
+            - number
+            - 'null'
+            format: double
+            description: |-
+              For a session: the absolute error that an answer may have. Without it, the model's
+              error on held-out answers stands in.
+            minimum: 0
           type:
             type: string
             enum:
@@ -2007,7 +2405,7 @@ components:
       - type: string
       - type: array
         items: {}
-      description: 'A string over a text alphabet. Otherwise an array of symbols: names, integers or words.'
+      description: 'A string over a text alphabet. Otherwise an array of symbols: names, numbers, vectors or words.'
     WordValue:
       anyOf:
       - type: string
@@ -2016,7 +2414,7 @@ components:
       - type: array
         items:
           type: string
-      description: 'For `swfa` a weight: a string such as "-3/4", or a JSON number, which is read exactly as written. For `dfa` true or false. For the other kinds an array of outputs.'
+      description: 'For `swfa` a weight: a string such as "-3/4", or a JSON number, which is read exactly as written. With real weights an answer may be "unknown". For `dfa` true or false. For the other kinds an array of outputs.'
     Words:
       type: object
       required:

@@ -8,11 +8,20 @@ pub fn polynomial_value<S: Semiring>(
     coefficients: &[S::Weight],
     x: i64,
 ) -> S::Weight {
+    horner(semiring, coefficients, || semiring.integer(x))
+}
+
+/// The same at any weight, which is not computed for a constant.
+pub fn horner<S: Semiring>(
+    semiring: &S,
+    coefficients: &[S::Weight],
+    x: impl FnOnce() -> S::Weight,
+) -> S::Weight {
     match coefficients {
         [] => semiring.zero(),
         [constant] => constant.clone(),
         [lower @ .., highest] => {
-            let x = semiring.integer(x);
+            let x = x();
             lower.iter().rev().fold(highest.clone(), |value, coefficient| {
                 let mut sum = coefficient.clone();
                 semiring.add_product(&mut sum, &value, &x);

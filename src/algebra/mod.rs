@@ -1,9 +1,10 @@
-//! Semirings, fields and exact linear algebra. Nothing here knows about automata.
+//! Semirings, fields and linear algebra. Nothing here knows about automata.
 //!
 //! Elimination never runs on rationals. It runs modulo word-size primes ([`PrimeField`]),
 //! and [`ExactField::lift`] recovers the rational result from those images.
 
 mod echelon;
+pub(crate) mod floats;
 mod interpolation;
 mod lift;
 mod matrix;
@@ -13,7 +14,7 @@ mod semiring;
 mod semirings;
 
 pub use echelon::Echelon;
-pub use interpolation::{Interpolant, interpolate, polynomial_value};
+pub use interpolation::{Interpolant, horner, interpolate, polynomial_value};
 pub use lift::LiftBudget;
 pub use matrix::Matrix;
 pub use prime_field::{PrimeField, ProductSum};

@@ -20,6 +20,11 @@ pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// The weight that stands for the symbol `x` in a polynomial guard.
     fn integer(&self, x: i64) -> Self::Weight;
 
+    /// The weight that stands for a real symbol. Only floats have one.
+    fn real(&self, _x: f64) -> Self::Weight {
+        panic!("an alphabet of reals needs real weights")
+    }
+
     /// Whether a polynomial guard may be applied to `x`. If so, also to every larger symbol.
     fn has_integer(&self, _x: i64) -> bool {
         true

@@ -1,4 +1,4 @@
-//! The semirings in which models are evaluated and combined, but not learned.
+//! The semirings that are no exact field.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -139,6 +139,10 @@ impl Semiring for Reals {
 
     fn integer(&self, x: i64) -> f64 {
         x as f64
+    }
+
+    fn real(&self, x: f64) -> f64 {
+        x
     }
 
     fn fits(&self, weight: &f64) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{GuardClass, OperationError, Span, Symbol, Word};
+use super::{GuardClass, OperationError, Span, Symbol, Value, Word};
 
 /// The symbols that words are made of.
 #[derive(Clone, Debug)]
@@ -16,8 +16,51 @@ pub enum Alphabet {
     Integer { min: i64, max: i64 },
     /// All Unicode scalar values.
     Text,
+    /// Floats. The weights must be real too.
+    Real(Interval),
+    /// One float for each channel. The weights must be real too.
+    Vector(Arc<[Interval]>),
     /// Each symbol is a whole word over another alphabet, and each guard an automaton.
     Word(Arc<Alphabet>),
+}
+
+/// The finite floats from `min` to `max`, inclusive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Interval {
+    pub fn contains(self, x: f64) -> bool {
+        (self.min..=self.max).contains(&x)
+    }
+
+    pub fn centre(self) -> f64 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn radius(self) -> f64 {
+        self.max.midpoint(-self.min)
+    }
+
+    /// The smallest interval that holds them all.
+    pub fn around(numbers: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let points = numbers.into_iter().map(|x| Self { min: x, max: x });
+        points.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+    }
+
+    /// With a tenth of its width added at each end: the inputs that are like those seen.
+    pub fn widened(self) -> Self {
+        let margin = self.radius() / 5.0;
+        Self { min: (self.min - margin).max(f64::MIN), max: (self.max + margin).min(f64::MAX) }
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {} to {}", Value::Real(self.min), Value::Real(self.max))
+    }
 }
 
 impl Alphabet {
@@ -32,13 +75,24 @@ impl Alphabet {
     /// All symbols, as numbers.
     ///
     /// # Panics
-    /// If the symbols are words.
+    /// If the symbols are words or vectors.
     pub fn span(&self) -> Span {
         match self {
             Self::Finite(names) => Span::integers(0, names.len() as i64 - 1),
             Self::Integer { min, max } => Span::integers(*min, *max),
             Self::Text => Span::TEXT,
-            Self::Word(_) => panic!("words are not numbers"),
+            Self::Real(Interval { min, max }) => {
+                Span::integers(Symbol::from_real(*min).number(), Symbol::from_real(*max).number())
+            }
+            Self::Vector(_) | Self::Word(_) => panic!("words and vectors are not numbers"),
+        }
+    }
+
+    /// Whether its words hold floats, at any depth.
+    pub fn has_reals(&self) -> bool {
+        match self {
+            Self::Word(inner) => inner.has_reals(),
+            _ => matches!(self, Self::Real(_) | Self::Vector(_)),
         }
     }
 
@@ -63,7 +117,7 @@ impl Alphabet {
         match self {
             Self::Finite(names) => names.len(),
             Self::Word(inner) => inner.names(),
-            Self::Integer { .. } | Self::Text => 0,
+            _ => 0,
         }
     }
 
@@ -94,6 +148,10 @@ impl Alphabet {
             Self::Integer { .. } | Self::Text => {
                 &[GuardClass::Piecewise, GuardClass::Polynomial, GuardClass::Intervals]
             }
+            Self::Real(_) => {
+                &[GuardClass::Polynomial, GuardClass::Piecewise, GuardClass::Intervals]
+            }
+            Self::Vector(_) => &[GuardClass::Polynomial],
             Self::Word(_) => &[GuardClass::Swfa],
         }
     }
@@ -106,6 +164,8 @@ impl PartialEq for Alphabet {
             (Self::Finite(a), Self::Finite(b)) => Arc::ptr_eq(a, b) || a.as_slice() == b.as_slice(),
             (Self::Integer { .. }, Self::Integer { .. }) => self.span() == other.span(),
             (Self::Text, Self::Text) => true,
+            (Self::Real(a), Self::Real(b)) => a == b,
+            (Self::Vector(a), Self::Vector(b)) => a == b,
             (Self::Word(a), Self::Word(b)) => a == b,
             _ => false,
         }
@@ -133,6 +193,12 @@ impl fmt::Display for Alphabet {
             }
             Self::Integer { min, max } => write!(f, "the integers from {min} to {max}"),
             Self::Text => f.write_str("text"),
+            Self::Real(interval) => write!(f, "the reals {interval}"),
+            Self::Vector(channels) => {
+                let shown = Vec::from_iter(channels.iter().take(SHOWN).map(Interval::to_string));
+                let rest = if channels.len() > SHOWN { ", …" } else { "" };
+                write!(f, "vectors of {} reals ({}{rest})", channels.len(), shown.join(", "))
+            }
             Self::Word(inner) => write!(f, "words of {inner}"),
         }
     }

@@ -45,6 +45,14 @@ pub enum OperationError {
         "no regex was found within the size budget of about {MAX_REGEX_LENGTH} characters and {MAX_REGEX_DEPTH} levels; export JSON or DOT instead"
     )]
     RegexTooLong,
+    #[error("{0} needs a weighted automaton with real weights")]
+    NotReal(&'static str),
+    #[error("the model is no probabilistic automaton: {0}")]
+    NotProbabilistic(String),
+    #[error("the words that were drawn have more than {0} symbols")]
+    DrawnTooMuch(usize),
+    #[error("the word has probability 0, so nothing follows it")]
+    Impossible,
     #[error(transparent)]
     ValueTooLarge(ValueTooLarge),
 }

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::{Alphabet, Evaluator, Swfa, Symbol, Transition, ValueTooLarge};
-use crate::algebra::{Semiring, polynomial_value};
+use crate::algebra::{Semiring, horner, polynomial_value};
 
 /// The highest degree of a polynomial in a model.
 pub const MAX_POLYNOMIAL_DEGREE: usize = 1024;
@@ -49,6 +49,10 @@ pub enum Guard<S: Semiring> {
     Table(BTreeMap<i64, S::Weight>),
     /// Polynomial, interval and piecewise guards.
     Pieces(Pieces<S::Weight>),
+    /// The same over reals, where a border is the [rank](Symbol::from_real) of a float.
+    RealPieces(Pieces<S::Weight>),
+    /// A polynomial in the channels of a vector: the coefficient of each list of powers.
+    Terms(BTreeMap<Box<[u16]>, S::Weight>),
     /// Over an alphabet of words.
     Swfa(Arc<Swfa<S>>),
 }
@@ -86,6 +90,14 @@ impl<W: PartialEq> Pieces<W> {
         &self.polynomials[self.borders.partition_point(|&border| border <= x)]
     }
 
+    fn map<V>(&self, convert: &mut impl FnMut(&W) -> V) -> Pieces<V> {
+        let polynomial = |polynomial: &Vec<W>| polynomial.iter().map(&mut *convert).collect();
+        Pieces {
+            borders: self.borders.clone(),
+            polynomials: self.polynomials.iter().map(polynomial).collect(),
+        }
+    }
+
     pub fn degree(&self) -> usize {
         self.polynomials.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1)
     }
@@ -96,9 +108,23 @@ impl<S: Semiring> Guard<S> {
         Self::Pieces(Pieces::new(semiring, [(i64::MIN, coefficients)]))
     }
 
-    /// Leaves out the zeros.
+    /// Over integers, text or reals.
+    pub fn pieces(alphabet: &Alphabet, pieces: Pieces<S::Weight>) -> Self {
+        if let Alphabet::Real(_) = alphabet {
+            Self::RealPieces(pieces)
+        } else {
+            Self::Pieces(pieces)
+        }
+    }
+
+    /// Adds up terms with the same powers, and leaves out the zeros.
+    pub fn terms(semiring: &S, terms: impl IntoIterator<Item = (Box<[u16]>, S::Weight)>) -> Self {
+        Self::Terms(added_up(semiring, terms))
+    }
+
+    /// Adds up the weights of a symbol, and leaves out the zeros.
     pub fn table(semiring: &S, values: impl IntoIterator<Item = (i64, S::Weight)>) -> Self {
-        Self::Table(values.into_iter().filter(|(_, weight)| !semiring.is_zero(weight)).collect())
+        Self::Table(added_up(semiring, values))
     }
 
     /// The guard that is 1 on every symbol.
@@ -107,8 +133,11 @@ impl<S: Semiring> Guard<S> {
             Alphabet::Finite(names) => {
                 Self::table(semiring, (0..).zip(vec![semiring.one(); names.len()]))
             }
-            Alphabet::Integer { .. } | Alphabet::Text => {
-                Self::polynomial(semiring, vec![semiring.one()])
+            Alphabet::Integer { .. } | Alphabet::Text | Alphabet::Real(_) => {
+                Self::pieces(alphabet, Pieces::new(semiring, [(i64::MIN, vec![semiring.one()])]))
+            }
+            Alphabet::Vector(channels) => {
+                Self::terms(semiring, [(vec![0; channels.len()].into(), semiring.one())])
             }
             Alphabet::Word(inner) => Self::Swfa(Arc::new(Swfa {
                 semiring: semiring.clone(),
@@ -140,9 +169,12 @@ impl<S: Semiring> Guard<S> {
         match self {
             Self::Table(_) => GuardClass::Table,
             Self::Swfa(_) => GuardClass::Swfa,
-            Self::Pieces(pieces) if pieces.borders.is_empty() => GuardClass::Polynomial,
-            Self::Pieces(pieces) if pieces.degree() == 0 => GuardClass::Intervals,
-            Self::Pieces(_) => GuardClass::Piecewise,
+            Self::Terms(_) => GuardClass::Polynomial,
+            Self::Pieces(pieces) | Self::RealPieces(pieces) => match pieces.degree() {
+                _ if pieces.borders.is_empty() => GuardClass::Polynomial,
+                0 => GuardClass::Intervals,
+                _ => GuardClass::Piecewise,
+            },
         }
     }
 
@@ -151,7 +183,10 @@ impl<S: Semiring> Guard<S> {
         match self {
             Self::Table(values) => Box::new(values.values()),
             Self::Swfa(swfa) => Box::new(swfa.weights()),
-            Self::Pieces(pieces) => Box::new(pieces.polynomials.iter().flatten()),
+            Self::Terms(terms) => Box::new(terms.values()),
+            Self::Pieces(pieces) | Self::RealPieces(pieces) => {
+                Box::new(pieces.polynomials.iter().flatten())
+            }
         }
     }
 
@@ -166,14 +201,25 @@ impl<S: Semiring> Guard<S> {
             Self::Table(values) => {
                 Guard::Table(values.iter().map(|(&x, weight)| (x, convert(weight))).collect())
             }
-            Self::Pieces(Pieces { borders, polynomials }) => Guard::Pieces(Pieces {
-                borders: borders.clone(),
-                polynomials: (polynomials.iter())
-                    .map(|polynomial| polynomial.iter().map(&mut *convert).collect())
-                    .collect(),
-            }),
+            Self::Terms(terms) => Guard::Terms(
+                terms.iter().map(|(powers, weight)| (powers.clone(), convert(weight))).collect(),
+            ),
+            Self::Pieces(pieces) => Guard::Pieces(pieces.map(convert)),
+            Self::RealPieces(pieces) => Guard::RealPieces(pieces.map(convert)),
         }
     }
+}
+
+fn added_up<S: Semiring, K: Ord>(
+    semiring: &S,
+    entries: impl IntoIterator<Item = (K, S::Weight)>,
+) -> BTreeMap<K, S::Weight> {
+    let mut sums = BTreeMap::new();
+    for (key, weight) in entries {
+        sums.entry(key).and_modify(|sum| *sum = semiring.add(sum, &weight)).or_insert(weight);
+    }
+    sums.retain(|_, sum| !semiring.is_zero(sum));
+    sums
 }
 
 impl<S: Semiring> GuardFunction<S> for Guard<S> {
@@ -197,6 +243,19 @@ impl<S: Semiring> GuardFunction<S> for Guard<S> {
             Self::Pieces(pieces) => {
                 let x = symbol.number();
                 polynomial_value(semiring, pieces.polynomial_at(x), x)
+            }
+            Self::RealPieces(pieces) => {
+                horner(semiring, pieces.polynomial_at(symbol.number()), || {
+                    semiring.real(symbol.real())
+                })
+            }
+            Self::Terms(terms) => {
+                terms.iter().fold(semiring.zero(), |mut sum, (powers, weight)| {
+                    let factors =
+                        symbol.word().reals().zip(powers).map(|(x, &power)| x.powi(power.into()));
+                    semiring.add_product(&mut sum, weight, &semiring.real(factors.product()));
+                    sum
+                })
             }
         }
     }

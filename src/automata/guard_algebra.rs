@@ -29,19 +29,16 @@ impl<S: Semiring> GuardAlgebra<S> for Guard<S> {
     fn plus(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self> {
         Ok(match (self, other) {
             (Self::Table(a), Self::Table(b)) => {
-                let mut sum = a.clone();
-                for (&x, weight) in b {
-                    sum.entry(x)
-                        .and_modify(|w| *w = semiring.add(w, weight))
-                        .or_insert_with(|| weight.clone());
-                }
-                Self::table(semiring, sum)
+                Self::table(semiring, a.clone().into_iter().chain(b.clone()))
             }
-            (Self::Pieces(a), Self::Pieces(b)) => {
-                Self::Pieces(piece_by_piece(semiring, a, b, |p, q| {
+            (Self::Terms(a), Self::Terms(b)) => {
+                Self::terms(semiring, a.clone().into_iter().chain(b.clone()))
+            }
+            (Self::Pieces(a), Self::Pieces(b)) | (Self::RealPieces(a), Self::RealPieces(b)) => self
+                .with_pieces(piece_by_piece(semiring, a, b, |p, q| {
                     Ok(polynomial_sum(semiring, p, q))
-                })?)
-            }
+                })?),
+
             (Self::Swfa(a), Self::Swfa(b)) => Self::Swfa(Arc::new(a.sum(b, budget)?)),
             _ => unreachable!("one alphabet has one kind of guard"),
         })
@@ -57,11 +54,22 @@ impl<S: Semiring> GuardAlgebra<S> for Guard<S> {
                     few.iter().filter_map(|(x, w)| Some((*x, semiring.mul(w, many.get(x)?)))),
                 )
             }
-            (Self::Pieces(a), Self::Pieces(b)) => {
-                Self::Pieces(piece_by_piece(semiring, a, b, |p, q| {
-                    polynomial_product(semiring, p, q, budget)
-                })?)
+            (Self::Terms(a), Self::Terms(b)) => {
+                budget.spend(self.size(semiring).saturating_mul(b.len()))?;
+                let product = |(p, v): (&[u16], _), (q, w): (&[u16], _)| {
+                    let powers: Box<[u16]> = p.iter().zip(q).map(|(p, q)| p + q).collect();
+                    let fits =
+                        powers.iter().all(|&power| usize::from(power) <= MAX_POLYNOMIAL_DEGREE);
+                    fits.then(|| (powers, semiring.mul(v, w))).ok_or(OperationError::DegreeTooHigh)
+                };
+                let terms =
+                    a.iter().flat_map(|(p, v)| b.iter().map(move |(q, w)| product((p, v), (q, w))));
+                Self::terms(semiring, terms.collect::<Result<Vec<_>>>()?)
             }
+            (Self::Pieces(a), Self::Pieces(b)) | (Self::RealPieces(a), Self::RealPieces(b)) => self
+                .with_pieces(piece_by_piece(semiring, a, b, |p, q| {
+                    polynomial_product(semiring, p, q, budget)
+                })?),
             (Self::Swfa(a), Self::Swfa(b)) => Self::Swfa(Arc::new(a.hadamard(b, budget)?)),
             _ => unreachable!("one alphabet has one kind of guard"),
         })
@@ -88,9 +96,21 @@ impl<S: Semiring> GuardAlgebra<S> for Guard<S> {
         match self {
             // Each nested guard is written with its whole alphabet.
             Self::Swfa(swfa) => swfa.size() + Budget::WEIGHT * swfa.alphabet.names(),
-            Self::Pieces(pieces) => pieces.borders.len() + Budget::of(semiring, self.weights()),
+            Self::Pieces(pieces) | Self::RealPieces(pieces) => {
+                pieces.borders.len() + Budget::of(semiring, self.weights())
+            }
+            Self::Terms(terms) => {
+                terms.keys().map(|powers| powers.len()).sum::<usize>()
+                    + Budget::of(semiring, self.weights())
+            }
             Self::Table(_) => Budget::of(semiring, self.weights()),
         }
+    }
+}
+
+impl<S: Semiring> Guard<S> {
+    fn with_pieces(&self, pieces: Pieces<S::Weight>) -> Self {
+        if let Self::RealPieces(_) = self { Self::RealPieces(pieces) } else { Self::Pieces(pieces) }
     }
 }
 

@@ -4,7 +4,10 @@ use std::fmt;
 
 use dashu_int::UBig;
 
-use super::{Alphabet, Budget, Evaluator, Machine, MachineKind, OperationError, Swfa, Value, Word};
+use super::{
+    Alphabet, Budget, Distribution, Evaluator, Machine, MachineKind, OperationError, Simulator,
+    Swfa, Symbol, Value, ValueTooLarge, Word,
+};
 use crate::algebra::{Booleans, Naturals, PrimeField, Rationals, Reals, Semiring, Tropical};
 
 type Result<T> = std::result::Result<T, OperationError>;
@@ -163,8 +166,28 @@ impl Model {
                 let values = swfa.values(words).map_err(OperationError::ValueTooLarge)?;
                 Ok(values.into_iter().map(Value::Exact).collect())
             }
+            // Floats hardly ever come twice, so there is nothing to remember.
+            Self::Real(swfa)
+                if matches!(swfa.alphabet, Alphabet::Real(_) | Alphabet::Vector(_)) =>
+            {
+                let mut simulator = Simulator::new(swfa);
+                words.iter().map(|word| finite(simulator.value(word)).map(Value::Real)).collect()
+            }
             _ => with_swfa!(self, swfa => plainly(swfa, words), machine => machine.values(words)),
         }
+    }
+
+    /// The value after each symbol of a word.
+    pub fn simulate(&self, word: &[Symbol]) -> Result<Vec<f64>> {
+        Simulator::new(self.real("a simulation")?).trace(word).map(finite).collect()
+    }
+
+    pub fn distribution(&self) -> Result<Distribution> {
+        Distribution::new(self.real("a distribution")?)
+    }
+
+    fn real(&self, purpose: &'static str) -> Result<&Swfa<Reals>> {
+        Reals::unwrap(self).ok_or(OperationError::NotReal(purpose))
     }
 
     /// Refuses another kind, other weights, or other symbols. Their order does not matter.
@@ -234,6 +257,10 @@ impl Model {
     }
 }
 
+fn finite(value: f64) -> Result<f64> {
+    value.is_finite().then_some(value).ok_or(OperationError::ValueTooLarge(ValueTooLarge))
+}
+
 impl<S: BuiltInSemiring> Swfa<S> {
     /// Refuses an automaton with a number that could not be read back.
     pub fn into_model(self) -> Result<Model> {
@@ -249,6 +276,12 @@ impl<S: BuiltInSemiring> Swfa<S> {
     fn partner(&self, other: &Model) -> Result<Self> {
         other.check_fits(&self.alphabet, ModelType::Swfa(self.semiring.weights()))?;
         S::unwrap(other).expect("the weights are the same").over(&self.alphabet)
+    }
+}
+
+impl Weights {
+    pub fn default_for(alphabet: &Alphabet) -> Self {
+        if alphabet.has_reals() { Self::Real } else { Self::Rational }
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Value {
     Boolean(bool),
     /// Never NaN.
     Real(f64),
+    /// A teacher of real weights has no value for the word.
+    Unknown,
     /// The tropical zero.
     Infinite,
     Outputs(Arc<[Output]>),
@@ -41,7 +43,7 @@ impl Hash for Value {
             Self::Boolean(truth) => truth.hash(hasher),
             // The sum makes the two zeros one.
             Self::Real(number) => (number + 0.0).to_bits().hash(hasher),
-            Self::Infinite => {}
+            Self::Unknown | Self::Infinite => {}
             Self::Outputs(outputs) => outputs.hash(hasher),
         }
     }
@@ -61,6 +63,18 @@ impl TryFrom<Value> for Rational {
     }
 }
 
+impl TryFrom<Value> for Option<f64> {
+    type Error = Value;
+
+    fn try_from(value: Value) -> Result<Self, Value> {
+        match value {
+            Value::Real(number) => Ok(Some(number)),
+            Value::Unknown => Ok(None),
+            _ => Err(value),
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -68,6 +82,7 @@ impl fmt::Display for Value {
             Self::Boolean(truth) => truth.fmt(f),
             // Unlike `Display`, this turns to an exponent for very large and small numbers.
             Self::Real(number) => f.write_str(format!("{number:?}").trim_end_matches(".0")),
+            Self::Unknown => f.write_str("unknown"),
             Self::Infinite => f.write_str("inf"),
             Self::Outputs(outputs) => write!(f, "{outputs:?}"),
         }

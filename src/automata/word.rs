@@ -7,16 +7,36 @@ use std::sync::Arc;
 /// The most symbols in a word that is read or asked.
 pub const MAX_WORD_LENGTH: usize = 100_000;
 
+/// The most steps in a trace with real values.
+pub const MAX_TRACE_LENGTH: usize = 2_000_000;
+
 /// One letter of a word. Its alphabet says what it means.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symbol {
-    /// An integer, a code point, or the position of a name in a finite alphabet.
+    /// An integer, a code point, the position of a name in a finite alphabet, or the
+    /// [rank](Self::from_real) of a float.
     Number(i64),
-    /// A whole word, as the argument of a guard that is itself an automaton.
+    /// A whole word, as the argument of a guard that is itself an automaton; or the channels of
+    /// a vector.
     Word(Word),
 }
 
 impl Symbol {
+    /// A float is kept as its rank among all floats, counted from zero. That keeps their order,
+    /// makes the two zeros one, and lets borders and spans work as they do on integers.
+    pub fn from_real(x: f64) -> Self {
+        let rank = x.abs().to_bits() as i64;
+        Self::Number(if x < 0.0 { -rank } else { rank })
+    }
+
+    pub fn from_reals(channels: impl IntoIterator<Item = f64>) -> Self {
+        Self::Word(Word::from_reals(channels))
+    }
+
+    /// For a symbol of a real alphabet, or a channel of a vector.
+    pub fn real(&self) -> f64 {
+        f64::from_bits(self.number().unsigned_abs()).copysign(self.number() as f64)
+    }
     /// # Panics
     /// If the symbol is a word.
     pub fn number(&self) -> i64 {
@@ -69,6 +89,15 @@ impl Word {
 
     pub fn around(prefix: &[Symbol], symbol: &Symbol, suffix: &[Symbol]) -> Self {
         prefix.iter().chain([symbol]).chain(suffix).cloned().collect()
+    }
+
+    pub fn from_reals(reals: impl IntoIterator<Item = f64>) -> Self {
+        reals.into_iter().map(Symbol::from_real).collect()
+    }
+
+    /// For a word over a real alphabet, or the channels of a vector.
+    pub fn reals(&self) -> impl Iterator<Item = f64> {
+        self.iter().map(Symbol::real)
     }
 
     pub fn from_text(text: &str) -> Self {

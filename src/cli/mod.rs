@@ -2,6 +2,7 @@
 
 mod client;
 mod learn;
+mod measurements;
 mod models;
 mod serve;
 mod shape;
@@ -35,7 +36,7 @@ enum Command {
     Learn(Box<learn::Learn>),
     /// Find the regex of a validator, or of valid and invalid strings
     Regex(Box<learn::Regex>),
-    /// Infer a DFA or a Mealy or Moore machine from files of examples
+    /// Fit a model to files of measurements, of draws or of labelled words
     Fit(Box<learn::Fit>),
     #[command(flatten)]
     Model(Box<models::ModelCommand>),

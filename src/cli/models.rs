@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::measurements::Measuring;
 use super::print;
 use super::shape::{Shape, word_argument};
 use super::source::{Destination, Sources};
-use crate::automata::{Alphabet, Model, Weights, Word};
+use crate::automata::{Alphabet, Model, Value, Weights, Word};
 use crate::formats::expression::compile;
-use crate::formats::json::{Kind, Operation, WordJson, parse, plain};
+use crate::formats::json::{Chance, Draw, Kind, NextSymbol, Operation, WordJson, parse, plain};
 
 const MODEL: &str =
     "A file of JSON, DOT or AT&T text, `-` for standard input, or a stored model's id";
@@ -24,6 +25,33 @@ pub enum ModelCommand {
         model: PathBuf,
         /// JSON arrays, or plain strings over text. Without any, reads one JSON word per line of input
         words: Vec<String>,
+        /// Run a model with real weights freely over the inputs in this file, and print each step's value
+        #[arg(long, value_name = "FILE", conflicts_with = "words")]
+        trace: Option<PathBuf>,
+        #[command(flatten)]
+        measuring: Measuring,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Draw words from a probabilistic automaton, one to a line
+    Sample {
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        /// How many
+        #[arg(long, short = 'n', value_name = "N", default_value_t = 10)]
+        count: usize,
+        /// Makes the draws repeatable
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Print the probability of each symbol, and of the end, after a word
+    Next {
+        #[arg(help = MODEL)]
+        model: PathBuf,
+        /// A JSON array, or a plain string over text
+        word: String,
         #[command(flatten)]
         sources: Sources,
     },
@@ -87,8 +115,21 @@ pub struct Transfer {
 impl ModelCommand {
     pub async fn run(self) -> Result<ExitCode> {
         let (result, transfer) = match self {
-            Self::Eval { model, words, sources } => {
+            Self::Eval { model, trace: Some(file), measuring, sources, .. } => {
+                return measuring.simulate(&sources.model(&model).await?, file);
+            }
+            Self::Eval { model, words, measuring, sources, .. } => {
+                ensure!(!measuring.is_given(), "columns and --plot go with --trace");
                 return evaluate(&sources.model(&model).await?, &words);
+            }
+            Self::Sample { model, count, seed, sources } => {
+                let words =
+                    Draw { count: Some(count), seed }.from(&sources.model(&model).await?)?;
+                return print(&String::from_iter(words.iter().map(|word| format!("{word}\n"))))
+                    .map(|()| ExitCode::SUCCESS);
+            }
+            Self::Next { model, word, sources } => {
+                return predict(&sources.model(&model).await?, &word);
             }
             Self::Equiv { first, second, sources } => {
                 return compare(&sources, &first, &second).await;
@@ -125,7 +166,7 @@ fn compiled(text: &str, is_regex: bool, shape: &Shape) -> Result<Model> {
         "an expression makes a model of the kind swfa"
     );
     let alphabet = shape.alphabet()?.context("the alphabet is missing")?;
-    Ok(compile(text, &alphabet, shape.weights()?.unwrap_or(Weights::Rational))?)
+    Ok(compile(text, &alphabet, shape.weights()?.unwrap_or(Weights::default_for(&alphabet)))?)
 }
 
 fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {
@@ -162,6 +203,18 @@ fn evaluate(model: &Model, arguments: &[String]) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn predict(model: &Model, word: &str) -> Result<ExitCode> {
+    let NextSymbol { end, mut symbols } =
+        NextSymbol::after(model, &word_argument(word, *model.alphabet() == Alphabet::Text)?)?;
+    symbols.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    let lines = symbols.into_iter().map(|Chance { symbol, through, probability }| {
+        let range = through.map(|last| format!(" to {last}, each")).unwrap_or_default();
+        format!("{}\t{symbol}{range}\n", Value::Real(probability))
+    });
+    print(&format!("{}\tend\n{}", Value::Real(end), String::from_iter(lines)))
+        .map(|()| ExitCode::SUCCESS)
 }
 
 async fn compare(sources: &Sources, first: &Path, second: &Path) -> Result<ExitCode> {

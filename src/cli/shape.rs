@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use crate::algebra::Reals;
 use crate::automata::{Alphabet, Weights};
-use crate::formats::Located;
 use crate::formats::json::{AlphabetJson, Kind, WeightsJson, WordJson, parse, to_text};
+use crate::formats::{Located, Notation};
 
 /// At most one of the group `alphabet` may be given. A command that needs one says so.
 #[derive(clap::Args)]
@@ -21,6 +22,9 @@ pub struct Shape {
     /// Words are arrays of integers in this range, such as 0..255, or in ±(2^53 − 1) for `..`
     #[arg(long, value_name = "MIN..MAX", group = "alphabet", allow_hyphen_values = true, value_parser = range)]
     integers: Option<[Option<i64>; 2]>,
+    /// Words are arrays of floats in this range, such as -10..10; or of vectors, such as 0..1,0..5
+    #[arg(long, value_name = "MIN..MAX", group = "alphabet", allow_hyphen_values = true, value_delimiter = ',', value_parser = real_range)]
+    reals: Vec<[f64; 2]>,
     /// Words are strings
     #[arg(long, group = "alphabet")]
     text: bool,
@@ -53,10 +57,23 @@ fn range(text: &str) -> Result<[Option<i64>; 2]> {
     Ok([end(min)?, end(max.trim_start_matches('='))?])
 }
 
+fn real_range(text: &str) -> Result<[f64; 2]> {
+    let (min, max) = text.split_once("..").context("write the range as MIN..MAX")?;
+    Ok([Reals.parse(min.trim())?, Reals.parse(max.trim().trim_start_matches('='))?])
+}
+
 impl Shape {
     pub fn alphabet(&self) -> Result<Option<Alphabet>> {
         let flat = match self.integers {
             Some([min, max]) => json!({"type": "integer", "min": min, "max": max}),
+            None if let [[min, max]] = self.reals[..] => {
+                json!({"type": "real", "min": min, "max": max})
+            }
+            None if !self.reals.is_empty() => {
+                let [min, max] =
+                    [0, 1].map(|end| Vec::from_iter(self.reals.iter().map(|range| range[end])));
+                json!({"type": "vector", "min": min, "max": max})
+            }
             None if self.text => json!({"type": "text"}),
             None if let Some(file) = &self.symbols_file => {
                 let text = read_text(file)?;

@@ -9,16 +9,28 @@ pub mod expression;
 mod invalid;
 pub mod json;
 mod notation;
+pub mod plot;
 mod readable;
 pub mod regex;
 
 pub use drawing::Hide;
 pub use export::Format;
 pub use invalid::{Invalid, Located, excerpt};
-pub use notation::Notation;
+pub use notation::{Notation, rounded};
 pub use readable::readable;
 
-use crate::automata::{Alphabet, Guard};
+use crate::automata::{Alphabet, Guard, Weights};
+
+/// Refuses weights that have no place for the alphabet's floats.
+fn check_weights(alphabet: &Alphabet, weights: Weights) -> Result<(), Invalid> {
+    match weights {
+        Weights::Real => Ok(()),
+        _ if alphabet.has_reals() => Err(Invalid::new(format!(
+            "an alphabet of {alphabet} needs real weights, not {weights} ones"
+        ))),
+        _ => Ok(()),
+    }
+}
 
 /// Refuses a guard that computes with a symbol for which the semiring has no weight.
 fn check_symbols<S: Notation>(

@@ -121,3 +121,8 @@ impl Weights {
         with_semiring!(self, semiring => parse(semiring, text))
     }
 }
+
+/// To four significant digits, for a person.
+pub fn rounded(number: f64) -> String {
+    Value::Real(format!("{number:.3e}").parse().unwrap_or(number)).to_string()
+}

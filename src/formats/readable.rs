@@ -3,16 +3,23 @@
 use super::drawing::{grouped, outputs};
 use super::expression::label;
 use super::regex::spell;
-use super::{Notation, excerpt};
+use super::{Notation, excerpt, rounded};
+use crate::algebra::Reals;
 use crate::automata::{Machine, Model, Swfa, Value, Weights, with_swfa};
 
 /// More would scroll the heading away, and nobody would read them.
 const SHOWN_TRANSITIONS: usize = 200;
 
 /// The states with their weights or outputs, and each transition with its guard or label.
-/// What is too long to read is left out, and marked with `…`.
+/// What is too long to read is left out, and marked with `…`. Real weights keep four digits.
 pub fn readable(model: &Model) -> String {
-    with_swfa!(model, swfa => lines(swfa), machine => machine_lines(machine)).join("\n") + "\n"
+    let lines = match model {
+        Model::Real(swfa) => {
+            lines(&swfa.map(Reals, &mut |&weight| rounded(weight).parse().unwrap_or(weight)))
+        }
+        _ => with_swfa!(model, swfa => lines(swfa), machine => machine_lines(machine)),
+    };
+    lines.join("\n") + "\n"
 }
 
 fn machine_lines(machine: &Machine) -> Vec<String> {

@@ -5,6 +5,7 @@ mod models;
 mod openapi;
 mod paging;
 mod problem;
+mod real;
 mod sessions;
 mod socket;
 mod teaching;
@@ -78,6 +79,9 @@ fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(models::export))
         .routes(routes!(teaching::evaluate))
         .routes(routes!(teaching::equivalence))
+        .routes(routes!(real::simulate))
+        .routes(routes!(real::sample))
+        .routes(routes!(real::next_symbol))
 }
 
 /// Whether the service is ready

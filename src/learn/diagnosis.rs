@@ -54,12 +54,26 @@ pub fn explain_inference(stop: Stop, settings: &Settings) -> Halt {
     })
 }
 
+pub fn explain_fit(stop: Stop, settings: &Settings) -> Halt {
+    halt(stop, |limit| {
+        match limit {
+        Limit::Queries => format!(
+            "The fit needs more than {} queries. To go on, raise max_queries, or use fewer symbols or a smaller mask.",
+            settings.limits.max_queries
+        ),
+        _ => "The fit has too many parameters. To go on, use fewer states or symbols, a lower degree or a smaller mask.".into(),
+    }
+    })
+}
+
 fn halt(stop: Stop, explain_limit: impl FnOnce(Limit) -> String) -> Halt {
     let detail = match &stop {
         Stop::Limit(limit) => explain_limit(*limit),
         Stop::Contradiction(detail) | Stop::TeacherFailed(detail) => detail.clone(),
         Stop::NeedsExample => "No word was accepted, so there is nothing to learn from. Give a valid one as an example.".into(),
 Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
+        Stop::Unfit => "The teacher rejects the best fit, and the answers allow no better one. Raise the tolerance, or accept the model with its error.".into(),
+ Stop::Diverged => "The fit diverged: no model stayed finite and stable. Leave the states, the degree and the regularization to be chosen, or rescale extreme values.".into(),
         Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
     };
     Halt { stop, detail }
@@ -124,7 +138,7 @@ fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str
 
 fn floats<'a>(answers: impl Iterator<Item = &'a Rational> + Clone) -> Option<String> {
     let cause = "the answers are floating-point numbers, and their rounding errors are not linear. \
-        Compute with exact fractions or integers, and send those";
+        Use real weights, or compute with exact fractions or integers and send those";
     look_rounded(answers).then(|| cause.into())
 }
 

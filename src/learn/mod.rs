@@ -27,6 +27,7 @@ mod machine;
 mod oracle;
 mod outcome;
 mod pattern;
+mod real;
 mod settings;
 mod swfa;
 mod teacher;
@@ -39,6 +40,10 @@ pub use guards::{
 };
 pub use machine::{UNKNOWN_OUTPUT, infer_machine, learn_machine};
 pub use outcome::{Halt, Limit, Outcome, Stop, Tally};
+pub use real::{
+    Fit, MAX_FITTED_DEGREE, MAX_MASK_SIZE, MIN_RECORDED_VALUES, Measure, Norm, Run, Tuning,
+    Unwatched, Watcher, check_size, fit_recordings, fit_sample, learn_real, predictions,
+};
 pub use settings::{Algorithm, Effort, Limits, Settings};
 pub use swfa::learn_swfa;
 pub use teacher::{BlackBox, Event, TableReport, Teacher, Verdict, block_on};

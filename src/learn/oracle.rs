@@ -72,6 +72,11 @@ impl<'a, T: Teacher> Oracle<'a, T> {
         words.iter().all(|word| self.facts.contains_key(word))
     }
 
+    /// Whether asking these distinct words would keep within the limit.
+    pub fn affords(&self, words: &[Word]) -> bool {
+        words.iter().filter(|&word| !self.facts.contains_key(word)).count() <= self.queries_left()
+    }
+
     pub fn recall(&mut self) {
         self.facts.extend(self.teacher.recall());
     }

@@ -1,5 +1,6 @@
 //! How a run ends.
 
+use super::Fit;
 use crate::automata::Word;
 
 /// Why a learner cannot go on.
@@ -12,6 +13,10 @@ pub enum Stop {
     TeacherFailed(String),
     /// No word is known that the black box accepts.
     NeedsExample,
+    /// The teacher rejects the best model with real weights that can be fitted.
+    Unfit,
+    /// No fit stayed finite and stable.
+    Diverged,
     /// Stop, and hand back the best model so far.
     Cancelled,
     /// Stop at once: nobody waits for a model.
@@ -72,22 +77,22 @@ pub struct Outcome<M> {
     pub disagreements: usize,
     /// After inference from examples: the words whose values would settle most of what is open.
     pub questions: Vec<Word>,
+    /// How well a model with real weights does on values that it was not fitted to.
+    pub fit: Option<Fit>,
 }
 
 impl<M> Outcome<M> {
+    pub(super) fn new(model: Option<M>, halt: Option<Halt>, facts: usize) -> Self {
+        let (tests, disagreements, questions, fit) = Default::default();
+        Self { model, halt, tests, facts, disagreements, questions, fit }
+    }
+
     pub(super) fn accepted(model: M, tests: Tally, facts: usize) -> Self {
-        Self {
-            model: Some(model),
-            halt: None,
-            tests,
-            facts,
-            disagreements: 0,
-            questions: Vec::new(),
-        }
+        Self { tests, ..Self::new(Some(model), None, facts) }
     }
 
     pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Outcome<N> {
-        let Self { model, halt, tests, facts, disagreements, questions } = self;
-        Outcome { model: model.map(convert), halt, tests, facts, disagreements, questions }
+        let Self { model, halt, tests, facts, disagreements, questions, fit } = self;
+        Outcome { model: model.map(convert), halt, tests, facts, disagreements, questions, fit }
     }
 }

@@ -16,7 +16,7 @@ pub enum Algorithm {
     /// The one that asks least.
     #[default]
     Default,
-    /// Algorithms 2 to 5 of Suzuki's thesis, as written. For weighted automata.
+    /// Algorithms 2 to 5 of Suzuki's thesis as written, or its Algorithm 6 for real weights.
     Thesis,
     /// Angluin's L*, with all suffixes of a counterexample as new columns. For machines.
     LStar,
@@ -40,6 +40,8 @@ pub struct Limits {
 impl Limits {
     /// The default for weighted automata.
     pub const SWFA: Self = Self { max_states: 128, max_queries: 100_000 };
+    /// The default for real weights, where a black box that no automaton fits uses up the queries.
+    pub const REAL: Self = Self { max_states: 128, max_queries: 5000 };
     /// The default for machines.
     pub const MACHINE: Self = Self { max_states: 4096, max_queries: 2_000_000 };
 }
@@ -74,6 +76,11 @@ impl Settings {
             examples: Vec::new(),
             given_facts: 0,
         }
+    }
+
+    /// The same, with the limits for real weights.
+    pub fn for_reals(alphabet: Alphabet) -> Self {
+        Self { limits: Limits::REAL, ..Self::new(alphabet) }
     }
 
     /// The same, with the limits of a machine.

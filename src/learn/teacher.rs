@@ -32,6 +32,8 @@ pub struct TableReport {
 pub enum Event<'a, M> {
     /// The observation table or a guard learner has changed.
     Table(TableReport),
+    /// The best fit so far has this many states, and this error on held-out data.
+    Fitted { states: usize, error: f64 },
     /// The coming queries test this hypothesis.
     Testing(&'a M),
     /// The hypothesis is wrong on a word.

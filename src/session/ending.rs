@@ -83,7 +83,11 @@ impl Session {
             reason,
             detail: outcome.halt.as_ref().map(|halt| halt.detail.clone()),
             model_id: model.as_ref().map(|row| row.id.clone()),
-            states: progress.states.max(outcome.model.as_ref().map_or(0, Model::states)),
+            states: outcome.model.as_ref().map_or(0, Model::states).max(if outcome.fit.is_some() {
+                0
+            } else {
+                progress.states
+            }),
             answers: outcome.facts,
             questions: WordJson::all(&self.spec.alphabet, &outcome.questions),
         };

@@ -1,5 +1,6 @@
 //! Says how far a session's model can be trusted.
 
+use super::fit_evidence::errors;
 use super::live::Session;
 use crate::automata::{Alphabet, Machine, Model};
 use crate::formats::json::{Evidence, Progress, StopReason, TeacherJson, Verification};
@@ -11,11 +12,16 @@ const FEW_FOREIGN_INTERVALS: usize = 8;
 impl Session {
     pub(super) fn evidence(&self, outcome: &Outcome<Model>, progress: Progress) -> Evidence {
         let Outcome { tests, facts, disagreements, .. } = *outcome;
+        let recorded = {
+            let ledger = &self.lock().ledger;
+            ledger.sample.len() + ledger.recorded.iter().map(|run| run.values.len()).sum::<usize>()
+        };
         let is_tested = self.spec.teacher == TeacherJson::Membership;
         let is_inferred = self.spec.teacher == TeacherJson::None;
         let advice =
             outcome.model.as_ref().map(|model| advice(model, is_inferred)).unwrap_or_default();
         let (verification, stop_reason, summary) = match &outcome.halt {
+            None if let Some(fit) = &outcome.fit => self.verdict_on(fit, tests),
             None if is_inferred => (
                 Verification::Inferred,
                 StopReason::ExamplesFitted,
@@ -44,14 +50,17 @@ impl Session {
             }
             Some(halt) => {
                 let reason = match halt.stop {
-                    Stop::Limit(_) => StopReason::LimitReached,
+                    Stop::Diverged => StopReason::Diverged,
+                    Stop::Limit(_) | Stop::Unfit => StopReason::LimitReached,
                     Stop::NeedsExample => StopReason::NeedsExample,
                     Stop::Cancelled | Stop::Abandoned => StopReason::Cancelled,
                     Stop::TeacherFailed(_) => StopReason::TeacherFailed,
                     Stop::Contradiction(_) | Stop::UnluckyPrime => StopReason::Contradiction,
                 };
+                let wrong = || format!("It is wrong on {disagreements} of {facts} answers.");
                 let summary = format!(
-                    "Unfinished: only the best model so far. It is wrong on {disagreements} of {facts} answers. {}",
+                    "Unfinished: only the best model so far. {} {}",
+                    outcome.fit.as_ref().map_or_else(wrong, errors),
                     halt.detail
                 );
                 (Verification::Unverified, reason, summary)
@@ -70,8 +79,9 @@ impl Session {
             membership_queries: progress.membership_queries,
             equivalence_queries: progress.equivalence_queries,
             round_trips: progress.round_trips,
-            answers: facts,
+            answers: facts + recorded,
             disagreements,
+            fit: outcome.fit.as_ref().map(Into::into),
         }
     }
 }

@@ -71,7 +71,7 @@ impl Session {
         if let (Some(shown), Some(value)) = (judged, known) {
             let words = [word.clone()];
             let predicted = compute(move || Ok(shown.model.values(&words))).await?;
-            if predicted.is_ok_and(|values| values[0] == value) {
+            if predicted.is_ok_and(|values| self.spec.agree(&values[0], &value)) {
                 let word = excerpt(WordJson::new(&self.spec.alphabet, &word));
                 return Err(ServiceError::FalseCounterexample {
                     word,

@@ -9,6 +9,7 @@ use crate::formats::Invalid;
 use crate::formats::json::{
     AnswerJson, AnswerPage, GuardsView, HypothesisView, ModelSummary, Phase, Progress, SessionPage,
     SessionView, SpecJson, Status, TableView, TeacherJson, ValueJson, WordJson, Written,
+    write_borders,
 };
 use crate::store::{Page, SessionFilter, SessionRow};
 
@@ -163,7 +164,7 @@ impl Sessions {
             guards: guards.into(),
             samples: WordJson::new(&session.spec.alphabet, &report.samples),
             degree: report.degree,
-            borders: report.borders,
+            borders: write_borders(&session.spec.alphabet, &report.borders),
         })
     }
 }

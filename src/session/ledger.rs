@@ -1,5 +1,7 @@
 //! A session's facts in memory, and the log entries that they are stored as.
 
+use std::sync::Arc;
+
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
@@ -7,10 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::error::stored;
 use super::{Result, ServiceError};
 use crate::automata::{Value, Word};
-use crate::formats::excerpt;
 use crate::formats::json::{
-    AnswerJson, Example, ExampleJson, Progress, Spec, ValueJson, WordJson, plain, to_text,
+    AnswerJson, Example, ExampleJson, Given, Progress, Spec, TraceJson, ValueJson, WordJson, plain,
+    to_text,
 };
+use crate::formats::{Invalid, excerpt};
+use crate::learn::Run;
 use crate::store::FactsRow;
 
 /// Everything that clients have told a session. It only grows.
@@ -21,6 +25,9 @@ pub struct Ledger {
     /// How many of the answers are examples.
     pub given: usize,
     pub example_words: Vec<Word>,
+    /// With real weights: the traces, and each further value that the examples give for a word.
+    pub recorded: Arc<[Run]>,
+    pub sample: Arc<[Word]>,
     /// Words offered as counterexamples.
     pub offered: Vec<Word>,
     /// The ids of hypotheses that the teacher has accepted.
@@ -48,7 +55,7 @@ impl Mark {
 /// What a ledger gained between two marks.
 #[derive(Debug, Default)]
 pub struct Entry {
-    pub examples: Vec<Example>,
+    pub given: Given,
     pub answers: Vec<(Word, Value)>,
     pub offered: Vec<Word>,
     pub accepted: Vec<String>,
@@ -59,6 +66,10 @@ pub struct Entry {
 struct EntryJson {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     examples: Vec<ExampleJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    traces: Vec<TraceJson>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sample: Vec<WordJson>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     answers: Vec<AnswerJson>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -82,20 +93,40 @@ impl Ledger {
         Ok(ledger)
     }
 
-    /// Takes the entry whole, or not at all. Examples may come only in the first.
+    /// Takes the entry whole, or not at all. Only the first may have given data.
     pub fn add(&mut self, spec: &Spec, entry: Entry) -> Result<()> {
-        if !entry.examples.is_empty() {
-            let valued = entry
-                .examples
-                .iter()
-                .filter_map(|(word, value)| Some((word.clone(), value.clone()?)));
-            self.add_answers(spec, valued)?;
-            self.given = self.answers.len();
-            self.example_words = entry.examples.into_iter().map(|(word, _)| word).collect();
+        if self.answers.is_empty() {
+            self.add_given(spec, entry.given)?;
+        }
+        if !self.sample.is_empty() && !entry.answers.is_empty() {
+            return Err(Invalid::new("a session that learns from a sample takes none")
+                .at("answers")
+                .into());
         }
         self.add_answers(spec, entry.answers)?;
         self.offered.extend(entry.offered);
         self.accepted.extend(entry.accepted);
+        Ok(())
+    }
+
+    fn add_given(
+        &mut self,
+        spec: &Spec,
+        Given { examples, mut traces, sample }: Given,
+    ) -> Result<()> {
+        for (word, value) in &examples {
+            match (value, self.answers.contains_key(word)) {
+                // A measurement that is repeated comes out a little different.
+                (Some(Value::Real(value)), true) => traces.push(Run::single(word.clone(), *value)),
+                (Some(Value::Unknown), true) | (None, _) => {}
+                (Some(value), _) => self.add_answers(spec, [(word.clone(), value.clone())])?,
+            }
+        }
+        self.given = self.answers.len();
+        self.example_words.extend(examples.into_iter().map(|(word, _)| word));
+        if !traces.is_empty() || !sample.is_empty() {
+            (self.recorded, self.sample) = (traces.into(), sample.into());
+        }
         Ok(())
     }
 
@@ -135,7 +166,7 @@ impl Ledger {
 
     pub fn since(&self, mark: Mark) -> Entry {
         Entry {
-            examples: Vec::new(),
+            given: Given::default(),
             answers: self.answers_from(mark.answers).collect(),
             offered: self.offered[mark.offered..].to_vec(),
             accepted: self.accepted[mark.accepted..].iter().cloned().collect(),
@@ -148,6 +179,7 @@ impl Ledger {
             membership_queries: self.answers.len() - self.given,
             equivalence_queries: self.verdicts,
             round_trips: self.round_trips,
+            held_out_error: None,
         }
     }
 }
@@ -174,7 +206,14 @@ impl Entry {
             value: value.as_ref().map(ValueJson::new),
         };
         to_text(&EntryJson {
-            examples: self.examples.iter().map(example).collect(),
+            examples: self.given.examples.iter().map(example).collect(),
+            traces: self
+                .given
+                .traces
+                .iter()
+                .map(|trace| TraceJson::new(&spec.alphabet, trace))
+                .collect(),
+            sample: self.given.sample.iter().map(word).collect(),
             answers: self
                 .answers
                 .iter()
@@ -186,10 +225,14 @@ impl Entry {
     }
 
     fn read(spec: &Spec, json: &str) -> Result<Self> {
-        let EntryJson { examples, answers, offered, accepted } = stored(json)?;
+        let EntryJson { examples, traces, sample, answers, offered, accepted } = stored(json)?;
         let entry = || {
-            Ok::<_, crate::formats::Invalid>(Self {
-                examples: spec.read_examples(&examples)?,
+            Ok::<_, Invalid>(Self {
+                given: Given {
+                    examples: spec.read_examples(&examples)?,
+                    traces: spec.read_runs(&traces)?,
+                    sample: WordJson::read_all("sample", &sample, &spec.alphabet)?,
+                },
                 answers: AnswerJson::read_all(&answers, spec)?,
                 offered: WordJson::read_all("offered", &offered, &spec.alphabet)?,
                 accepted,

@@ -55,6 +55,8 @@ pub struct State {
     pub next_sequence: Option<i64>,
     pub need: Need,
     pub table: TableReport,
+    /// With real weights: the states and the held-out error of the best fit so far.
+    pub fitted: Option<(usize, f64)>,
     pub hypothesis: Option<Arc<Shown>>,
     pub refuted: bool,
     /// The exchanges that are waiting for words.
@@ -80,7 +82,11 @@ impl State {
     }
 
     pub fn progress(&self) -> Progress {
-        self.ledger.progress(self.table.prefixes.len())
+        let (states, held_out_error) = self.fitted.unzip();
+        Progress {
+            held_out_error,
+            ..self.ledger.progress(states.unwrap_or(self.table.prefixes.len()))
+        }
     }
 }
 
@@ -116,6 +122,7 @@ impl Session {
             next_sequence: Some(entries),
             need: Need::Computing,
             table: TableReport::default(),
+            fitted: None,
             hypothesis: None,
             refuted: false,
             takers: 0,

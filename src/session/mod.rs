@@ -8,6 +8,7 @@ mod error;
 mod evidence;
 mod exchange;
 mod final_table;
+mod fit_evidence;
 mod inspect;
 mod leases;
 mod ledger;

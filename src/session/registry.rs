@@ -68,9 +68,10 @@ impl Sessions {
         let store = self.store.clone();
         let (session, row) = compute(move || {
             // Every JSON reader keeps a seed of 53 bits exact.
-            let (spec, examples) = spec.read(rand::random::<u64>() >> 11, teacher.as_deref())?;
+            let (spec, given) = spec.read(rand::random::<u64>() >> 11, teacher.as_deref())?;
+            spec.check_fit(&given)?;
 
-            let (mut ledger, entry) = (Ledger::default(), Entry { examples, ..Entry::default() });
+            let (mut ledger, entry) = (Ledger::default(), Entry { given, ..Entry::default() });
             let written = entry.write(&spec);
             ledger.add(&spec, entry)?;
             let (id, created_at, progress) =

@@ -7,10 +7,13 @@ use std::task::{Context, Poll, Waker};
 use super::live::Session;
 use super::teacher::Clients;
 use super::{Result, compute};
-use crate::algebra::{ExactField, Rationals};
-use crate::automata::{Model, ModelType, Swfa, Weights};
+use crate::algebra::{ExactField, Rationals, Reals};
+use crate::automata::{Model, ModelType, Swfa, Value, Weights};
 use crate::formats::json::TeacherJson;
-use crate::learn::{BuiltIn, Outcome, Settings, Stop, infer_machine, learn_machine, learn_swfa};
+use crate::learn::{
+    BuiltIn, Outcome, Run, Settings, Stop, fit_recordings, fit_sample, infer_machine,
+    learn_machine, learn_real, learn_swfa,
+};
 
 type Learning = Pin<Box<dyn Future<Output = Outcome<Model>> + Send>>;
 
@@ -78,7 +81,9 @@ impl Session {
             ModelType::Swfa(Weights::Modular(field)) => {
                 Box::pin(learn_over(field, settings, session))
             }
-            ModelType::Swfa(_) => unreachable!("a spec has exact weights"),
+            ModelType::Swfa(_) => {
+                Box::pin(async move { fit(settings, session).await.map(Model::from) })
+            }
             ModelType::Machine(kind) if self.spec.teacher == TeacherJson::None => {
                 Box::pin(async move {
                     let examples = session.lock().ledger.answers_from(0).collect();
@@ -116,4 +121,32 @@ where
 {
     let guards = BuiltIn::new(session.spec.guards.expect("a weighted spec has guards"), &settings);
     learn_swfa(field, guards, &settings, &mut Clients::new(session)).await.map(Into::into)
+}
+
+async fn fit(settings: Settings, session: Arc<Session>) -> Outcome<Swfa<Reals>> {
+    let (tuning, mut clients) =
+        (&session.spec.tuning, Clients::<Option<f64>, _>::new(Arc::clone(&session)));
+    let (recorded, sample) = {
+        let ledger = &session.lock().ledger;
+        (Arc::clone(&ledger.recorded), Arc::clone(&ledger.sample))
+    };
+    if session.spec.teacher != TeacherJson::None {
+        return learn_real(&settings, tuning, &recorded, &mut clients).await;
+    }
+    let answers = Vec::from_iter(session.lock().ledger.answers_from(0));
+    let facts = answers.len();
+    let known = answers.into_iter().filter_map(|answer| match answer {
+        (word, Value::Real(value)) => Some(Run::single(word, value)),
+        _ => None,
+    });
+    let outcome = match sample.is_empty() {
+        true => fit_recordings(
+            &settings,
+            tuning,
+            recorded.iter().cloned().chain(known).collect(),
+            &mut clients,
+        ),
+        false => fit_sample(&settings, tuning, &sample, &mut clients),
+    };
+    Outcome { facts, ..outcome }
 }

@@ -158,6 +158,9 @@ where
     fn notify(&mut self, event: Event<'_, M>) {
         match event {
             Event::Table(table) => self.session.lock().table = table,
+            Event::Fitted { states, error } => {
+                self.session.lock().fitted = error.is_finite().then_some((states, error))
+            }
             Event::Testing(hypothesis) => drop(self.show(hypothesis)),
             Event::Refuted => self.session.lock().refuted = true,
             Event::Adopted(word) => {

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test crate uses a part")]
 
 pub mod machines;
+pub mod real;
 pub mod text;
 
 use rand::RngExt;

@@ -18,6 +18,9 @@ mod machine_learning;
 mod machines;
 mod minimization;
 mod operations;
+mod real_fitting;
+mod real_formats;
+mod real_learning;
 mod regexes;
 mod validators;
 

@@ -26,7 +26,11 @@ pub struct Data {
 
 impl Data {
     pub fn is_given(&self) -> bool {
-        [&self.valid, &self.invalid, &self.data].iter().any(|files| !files.is_empty())
+        self.has_lists() || !self.data.is_empty()
+    }
+
+    pub fn has_lists(&self) -> bool {
+        !self.valid.is_empty() || !self.invalid.is_empty()
     }
 
     pub fn read(&self, kind: Option<Kind>, alphabet: Option<Alphabet>) -> Result<Option<Dataset>> {
@@ -34,7 +38,11 @@ impl Data {
             return Ok(None);
         }
         let kind = kind
-            .map(|kind| kind.machine().context("files of examples are for machines, not for swfa"))
+            .map(|kind| {
+                kind.machine().context(
+                    "files of examples are for machines; `swfa fit` fits an swfa to measurements",
+                )
+            })
             .transpose()?;
         let mut rows = Rows::default();
         for (files, label) in

@@ -23,7 +23,11 @@ use crate::formats::json::{
     Evidence, SessionPage, SessionView, SpecJson, Status, TeacherJson, read_model, to_text,
 };
 
+use crate::formats::rounded;
+
 const INTERRUPTED: u8 = 130;
+
+const SHOWN_SINGULAR_VALUES: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Lesson {
@@ -285,7 +289,15 @@ impl Learned {
             0 => String::new(),
             count => format!(", after {count} queries"),
         };
-        format!("{}\nStored as model {id}{queries}.\n", evidence.summary)
+        let values =
+            evidence.fit.iter().flat_map(|fit| &fit.singular_values).take(SHOWN_SINGULAR_VALUES);
+        let values = Vec::from_iter(values.map(|&value| rounded(value))).join(", ");
+        let spectrum = if values.is_empty() {
+            values
+        } else {
+            format!("Its largest singular values are {values}.\n")
+        };
+        format!("{}\n{spectrum}Stored as model {id}{queries}.\n", evidence.summary)
     }
 
     pub fn status(&self) -> ExitCode {

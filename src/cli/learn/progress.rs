@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::client::Client;
 use crate::formats::json::{Phase, SessionView};
+use crate::formats::rounded;
 
 /// The programs are in groups of their own, so they would outlive a closed terminal.
 pub fn interruption_or_hangup() -> Result<impl Future<Output = ()>> {
@@ -39,9 +40,16 @@ pub async fn show_progress(client: &Client, path: &str) -> std::convert::Infalli
             bar.set_length(batch);
             bar.set_position(batch - pending as u64);
             let doing = if phase == Phase::Testing { "testing" } else { "learning" };
+            let queries = Some(progress.membership_queries)
+                .filter(|&count| count > 0)
+                .map(|count| format!(", {count} queries"));
+            let error =
+                progress.held_out_error.map(|error| format!(", held-out error {}", rounded(error)));
             bar.set_message(format!(
-                "{doing}: {} states, {} queries",
-                progress.states, progress.membership_queries
+                "{doing}: {} states{}{}",
+                progress.states,
+                queries.unwrap_or_default(),
+                error.unwrap_or_default()
             ));
         }
         tokio::time::sleep(Duration::from_millis(200)).await;

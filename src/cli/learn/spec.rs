@@ -5,13 +5,14 @@ use serde_json::json;
 
 use super::data::Data;
 use super::lesson::Subject;
+use super::tuning::Tuning;
 use crate::automata::{Alphabet, ModelType};
 use crate::cli::client::{Client, escaped};
 use crate::cli::shape::{Shape, word_argument};
 use crate::formats::data::Dataset;
 use crate::formats::json::{
-    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, TeacherJson, ValueJson, WeightsJson,
-    WordJson, parse,
+    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, TeacherJson, ValueJson, WordJson,
+    parse,
 };
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ use crate::formats::json::{
 pub struct Target {
     /// Answer for this existing session, whose spec stands
     #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = [
-        "fresh", "valid", "invalid", "data", "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed",
+        "fresh", "valid", "invalid", "data", "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed", "tuning",
     ])]
     pub session: Option<String>,
     /// Learn from this stored model, not from a program
@@ -30,7 +31,7 @@ pub struct Target {
     #[arg(long, value_parser = ["default", "thesis", "lstar"])]
     algorithm: Option<String>,
 
-    /// The guard class [default: table for --symbols, swfa for --nested, otherwise piecewise]
+    /// The guard class [default: table for --symbols, swfa for --nested, polynomial for --reals, otherwise piecewise]
     #[arg(long, value_name = "CLASS", value_parser = ["table", "polynomial", "intervals", "piecewise", "swfa"])]
     guards: Option<String>,
 
@@ -41,6 +42,8 @@ pub struct Target {
     search: Search,
     #[command(flatten)]
     data: Data,
+    #[command(flatten)]
+    tuning: Tuning,
     #[command(flatten)]
     shape: Shape,
 }
@@ -57,7 +60,7 @@ pub struct Search {
     /// Halt rather than pass this many states [default: 128 for swfa, otherwise 4096]
     #[arg(long, value_name = "N")]
     max_states: Option<usize>,
-    /// Halt rather than pass this many queries [default: 100000 for swfa, otherwise 2000000]
+    /// Halt rather than pass this many queries [default: 100000 for swfa, 5000 with real weights, otherwise 2000000]
     #[arg(long, value_name = "N")]
     max_queries: Option<usize>,
     /// Makes the run repeatable
@@ -90,10 +93,11 @@ impl Target {
         let alphabet = alphabet.or(data.as_ref().map(|data| data.alphabet.clone()));
         anyhow::ensure!(
             alphabet.is_some() || self.teacher.is_some(),
-            "give the alphabet, with --symbols, --integers or --text"
+            "give the alphabet, with --symbols, --integers, --reals or --text"
         );
         let options = json!({
-            "weights": self.shape.weights()?.map(WeightsJson::from),
+            "weights": self.tuning.weights(self.shape.weights()?)?,
+        "fit": self.tuning.overrides(),
             "teacher_model": self.teacher,
             "algorithm": self.algorithm,
             "guards": self.guards.as_ref().map(|class| json!({"type": class})),

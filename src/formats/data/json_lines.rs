@@ -10,17 +10,9 @@ use crate::formats::json::parse;
 #[derive(Deserialize)]
 struct Line {
     #[serde(alias = "string", alias = "text", alias = "input", alias = "inputs")]
-    word: Word,
+    word: Spelling,
     #[serde(alias = "label", alias = "valid", alias = "output", alias = "outputs")]
     value: Label,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "not a string, or an array of strings or of integers")]
-enum Word {
-    Text(String),
-    Names(Vec<String>),
-    Integers(Vec<i64>),
 }
 
 #[derive(Deserialize)]
@@ -32,16 +24,15 @@ enum Label {
     Outputs(Vec<String>),
 }
 
+pub fn parse_line<'a, T: Deserialize<'a>>(line: usize, json: &'a str) -> Result<T, Invalid> {
+    parse(json.as_bytes())
+        .map_err(|invalid| fault(line, invalid.to_string().replace("line 1 column", "column")))
+}
+
 pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
     let row = |(line, json): (usize, &str)| {
-        let Line { word, value } = parse(json.as_bytes()).map_err(|invalid| {
-            fault(line, invalid.to_string().replace("line 1 column", "column"))
-        })?;
-        let word = match word {
-            Word::Text(text) => Spelling::Text(text),
-            Word::Names(names) => Spelling::Names(names),
-            Word::Integers(numbers) => Spelling::Integers(numbers),
-        };
+        let Line { word, value } = parse_line(line, json)?;
+
         let value = match value {
             Label::Truth(truth) => Value::Boolean(truth),
             Label::Number(number) => super::table::label(line, &number.to_string())?,

@@ -1,23 +1,21 @@
-//! Files of labelled words: plain lists, CSV, JSON Lines and the Abbadingo format.
+//! Files of labelled words: plain lists, CSV, JSON Lines and the Abbadingo format. Files of
+//! measurements and of samples are read by [`real`].
 
 mod abbadingo;
 mod json_lines;
+pub mod real;
+mod records;
+mod spelling;
 mod table;
 
 use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
+use spelling::{Spelling, alphabet_of};
 
-use super::json::{WordJson, finite_alphabet, plain};
+use super::json::{WordJson, plain};
 use super::{Invalid, Located, excerpt};
 use crate::automata::{Alphabet, MAX_WORD_LENGTH, MachineKind, Value, Word};
-
-/// A word before the alphabet is known.
-enum Spelling {
-    Text(String),
-    Names(Vec<String>),
-    Integers(Vec<i64>),
-}
 
 struct Row {
     line: usize,
@@ -89,28 +87,14 @@ impl Rows {
     ) -> Result<Dataset, Invalid> {
         let rows =
             || self.0.iter().flat_map(|(name, rows)| rows.iter().map(move |row| (name, row)));
-        let (_, first) = rows().next().ok_or_else(|| Invalid::new("there are no examples"))?;
-        let alphabet = match (alphabet, &first.word) {
-            (Some(alphabet), _) => alphabet,
-            (None, Spelling::Text(_)) => Alphabet::Text,
-            _ if rows().any(|(_, row)| matches!(row.word, Spelling::Integers(_))) => {
-                Alphabet::Integer { min: 1 - (1 << 53), max: (1 << 53) - 1 }
-            }
-            _ => {
-                let names = rows().flat_map(|(_, row)| {
-                    if let Spelling::Names(names) = &row.word { &names[..] } else { &[] }
-                });
-                let mut names = Vec::from_iter(
-                    names.collect::<IndexSet<_, RandomState>>().into_iter().cloned(),
-                );
-                names.sort_by(|a, b| (a.parse::<u64>().ok(), a).cmp(&(b.parse().ok(), b)));
-                finite_alphabet(names)?
-            }
-        };
+        rows().next().ok_or_else(|| Invalid::new("there are no examples"))?;
+        let alphabet =
+            alphabet.map_or_else(|| alphabet_of(rows().map(|(_, row)| &row.word), false), Ok)?;
+
         let (mut known, mut kind) = (IndexMap::<_, (&String, &Row), RandomState>::default(), kind);
         for (name, row) in rows() {
             let here = |cause: String| fault(row.line, cause).at(name);
-            let word = row.word.over(&alphabet).map_err(here)?;
+            let word = row.word.over(&alphabet, MAX_WORD_LENGTH).map_err(here)?;
             let kind = *kind.get_or_insert(match &row.value {
                 Value::Boolean(_) => MachineKind::Dfa,
                 value if value.outputs().len() == word.len() + 1 => MachineKind::Moore,
@@ -169,47 +153,5 @@ fn label(value: &Value) -> String {
         Value::Boolean(true) => "valid".into(),
         Value::Boolean(false) => "invalid".into(),
         _ => excerpt(plain(value)),
-    }
-}
-
-impl Spelling {
-    fn over(&self, alphabet: &Alphabet) -> Result<Word, String> {
-        let symbol = |name: &str| {
-            let number = || {
-                name.parse().ok().filter(|&x| {
-                    matches!(alphabet, Alphabet::Integer { .. }) && alphabet.span().contains(x)
-                })
-            };
-            alphabet
-                .position_of(name)
-                .or_else(number)
-                .ok_or_else(|| format!("{:?} is not among {alphabet}", excerpt(name)))
-        };
-        let word = match (self, alphabet) {
-            (Self::Text(text), Alphabet::Text) => Ok(Word::from_text(text)),
-            (_, Alphabet::Text | Alphabet::Word(_)) => {
-                Err(format!("this is no word over {alphabet}"))
-            }
-            // Names of one character need no blanks between them.
-            (Self::Text(text), _) => {
-                text.split_whitespace().map(symbol).collect::<Result<Word, _>>().or_else(|error| {
-                    let each =
-                        text.chars().map(|character| symbol(character.encode_utf8(&mut [0; 4])));
-                    each.collect::<Result<Word, _>>()
-                        .ok()
-                        .filter(|_| alphabet.names() > 0)
-                        .ok_or(error)
-                })
-            }
-            (Self::Names(names), _) => names.iter().map(|name| symbol(name)).collect(),
-            (Self::Integers(numbers), _) => {
-                numbers.iter().map(|number| symbol(&number.to_string())).collect()
-            }
-        }?;
-        if word.len() > MAX_WORD_LENGTH {
-            Err(format!("the word has more than {MAX_WORD_LENGTH} symbols"))
-        } else {
-            Ok(word)
-        }
     }
 }

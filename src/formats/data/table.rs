@@ -1,22 +1,20 @@
 //! CSV. The names in its header say what the columns hold.
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 use indexmap::IndexMap;
 
+use super::records::{Header, TRACES, column};
 use super::{Row, Spelling, fault};
 use crate::automata::Value;
 use crate::formats::{Invalid, excerpt};
 
 const WORDS: [&str; 5] = ["word", "string", "text", "example", "input"];
 const LABELS: [&str; 6] = ["value", "label", "valid", "accepted", "class", "match"];
-const TRACES: [&str; 6] = ["trace", "session", "run", "case", "trace_id", "session_id"];
+
 const YES: [&str; 10] =
     ["true", "1", "yes", "y", "valid", "accept", "accepted", "positive", "+", "1.0"];
 const NO: [&str; 10] =
     ["false", "0", "no", "n", "invalid", "reject", "rejected", "negative", "-", "0.0"];
-
-/// How many rows may stand above the header.
-const MOST_TITLE_ROWS: usize = 20;
 
 /// Each holds the places of two columns.
 #[derive(Clone, Copy)]
@@ -31,11 +29,8 @@ enum Layout {
 
 impl Layout {
     fn of(header: &StringRecord) -> Option<Self> {
-        let find = |names: &[&str]| {
-            names.iter().find_map(|name| {
-                header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
-            })
-        };
+        let find = |names: &[&str]| column(header, names);
+
         let pair = |first: &[&str], second: &[&str]| Some([find(first)?, find(second)?]);
         (pair(&["inputs"], &["outputs"]).map(Self::Traces))
             .or_else(|| {
@@ -60,37 +55,15 @@ pub fn label(line: usize, text: &str) -> Result<Value, Invalid> {
     }
 }
 
-/// The records that are not blank, each with the line on which it starts.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let reader = ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut counted, mut line) = (0, 1);
-    // Text in memory cannot fail to be read. The reader's own line numbers leave out blank lines.
-    let numbered = reader.into_records().map_while(Result::ok).map(move |record| {
-        let end_of_last = record.position().map_or(0, |position| position.byte() as usize);
-        let start = text.len() - text[end_of_last..].trim_start_matches(['\r', '\n']).len();
-        let passed = &text[std::mem::replace(&mut counted, start)..start];
-        line += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
-        (line, record)
-    });
-    numbered.filter(|(_, record)| record.iter().any(|cell| !cell.trim().is_empty()))
-}
-
 pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
-    let header = |separator| {
-        let mut top = records(text, separator).take(MOST_TITLE_ROWS).enumerate();
-        top.find_map(|(place, (_, record))| Some((separator, place, Layout::of(&record)?, record)))
-    };
-    let (separator, place, layout, header) = b",;\t|".iter().copied().find_map(header).ok_or_else(|| {
-        Invalid::new(
+    let (found, layout) = Header::find(text, Layout::of).ok_or_else(|| {
+Invalid::new(
             "there is no header with the columns `word` and `label`, `input` and `output`, or `inputs` and `outputs`. \
-             A plain list of strings goes with --valid or --invalid. \
+             For measurements, name the columns with -x and -y. A plain list of strings goes with --valid or --invalid. \
              JSON must have one object on each line, and nothing else",
         )
     })?;
+    let header = &found.cells;
     let (Layout::Labels(columns) | Layout::Traces(columns) | Layout::Steps(columns, _)) = layout;
     let named = |names: &[&str]| {
         Vec::from_iter(
@@ -112,9 +85,7 @@ pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
     let mut previous = None;
     let (mut rows, mut traces) =
         (Vec::new(), IndexMap::<String, (usize, Vec<String>, Vec<String>)>::new());
-    for (line, record) in
-        records(text, separator).skip(place + 1).filter(|(_, record)| *record != header)
-    {
+    for (line, record) in found.rows(text) {
         if record.iter().skip(header.len()).any(|cell| !cell.is_empty())
             || columns.iter().any(|&column| column >= record.len())
         {
@@ -142,7 +113,7 @@ pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
             }
             Layout::Steps(_, id) => {
                 if let (None, Some(previous)) = (id, previous.replace((line, record.clone()))) {
-                    check_same_trace(&header, columns, &previous, (line, &record))?;
+                    check_same_trace(header, columns, &previous, (line, &record))?;
                 }
                 let id = id.map(|id| record.get(id).unwrap_or_default().trim());
                 if word.trim().is_empty() || id == Some("") {

@@ -14,8 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::scanner::{Parsed, Parser, digits};
 use crate::algebra::Semiring;
 use crate::automata::{
-    Alphabet, Guard, GuardAlgebra, MAX_POLYNOMIAL_DEGREE, Pieces, polynomial_product,
-    polynomial_sum,
+    Alphabet, Guard, GuardAlgebra, MAX_POLYNOMIAL_DEGREE, Pieces, Symbol, Value,
+    polynomial_product, polynomial_sum,
 };
 use crate::formats::{Notation, check_symbols, excerpt};
 
@@ -90,7 +90,7 @@ impl<S: Notation> Parser<'_, S> {
             starts.insert(first, polynomial);
         }
         let pieces = Pieces::new(&self.semiring, starts);
-        let Alphabet::Finite(_) = alphabet else { return Guard::Pieces(pieces) };
+        let Alphabet::Finite(_) = alphabet else { return Guard::pieces(alphabet, pieces) };
         let parts = alphabet.span().split(pieces.borders.iter().copied()).into_iter();
         let weighted =
             parts.filter_map(|part| Some((part, pieces.polynomial_at(part.first).first()?)));
@@ -117,6 +117,9 @@ impl<S: Notation> Parser<'_, S> {
     fn symbol(&mut self, alphabet: &Alphabet) -> Parsed<Option<i64>> {
         let at = self.at;
         let Some(text) = self.quoted()? else { return Ok(None) };
+        if let Alphabet::Real(_) = alphabet {
+            return Err(self.error(at, "a character is no real number"));
+        }
         let alphabet = if let Alphabet::Finite(_) = alphabet { alphabet } else { &Alphabet::Text };
         match self.symbols(at, alphabet, &text)?[..] {
             [x] => Ok(Some(x)),
@@ -137,7 +140,9 @@ impl<S: Notation> Parser<'_, S> {
         let is_finite = matches!(alphabet, Alphabet::Finite(_));
         let mut tests = Vec::new();
         let is_number = digits(self.rest().trim_start_matches('-')) > 0;
-        if let Some(bound) = symbol.or_else(|| is_number.then(|| self.integer("").ok()).flatten()) {
+        if let Some(bound) =
+            symbol.or_else(|| is_number.then(|| self.bound(alphabet).ok()).flatten())
+        {
             tests.extend(self.relation().map(|[below, at, above]| (bound, [above, at, below])));
             if tests.is_empty() {
                 self.at = start;
@@ -150,7 +155,7 @@ impl<S: Notation> Parser<'_, S> {
         if let Some(holds) = self.relation() {
             let bound = match self.symbol(alphabet)? {
                 None if is_finite => return Err(self.expected("a name in quotes")),
-                bound => bound.map_or_else(|| self.integer("an integer of at most 64 bits"), Ok)?,
+                bound => bound.map_or_else(|| self.bound(alphabet), Ok)?,
             };
             if self.rest().starts_with(['.', '/']) {
                 return Err(self.error(self.at, "a bound must be an integer"));
@@ -165,6 +170,17 @@ impl<S: Notation> Parser<'_, S> {
             return Ok(None);
         }
         Ok(Some(tests.into_iter().fold(vec![ALL], restrict)))
+    }
+
+    /// Over reals it is the float's rank, so that the next symbol is one more.
+    fn bound(&mut self, alphabet: &Alphabet) -> Parsed<i64> {
+        let Alphabet::Real(_) = alphabet else {
+            return self.integer("an integer of at most 64 bits");
+        };
+        match self.weight(true, true)?.map(S::value) {
+            Some(Value::Real(x)) => Ok(Symbol::from_real(x).number()),
+            _ => Err(self.expected("a number")),
+        }
     }
 
     fn relation(&mut self) -> Option<[bool; 3]> {

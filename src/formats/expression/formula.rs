@@ -1,7 +1,7 @@
 //! Writes a guard as a formula, which is also what stands in an expression's brackets.
 
 use super::eliminate::{Part, expression};
-use crate::automata::{Alphabet, Guard, Pieces};
+use crate::automata::{Alphabet, Guard, Pieces, Symbol, Value};
 use crate::formats::{Notation, excerpt};
 
 /// `2 - x + 1/2*x^2`, `x < 0: 1, else: x`, `x = 7` or `"a": 1, "b": 2`. `None` if a nested guard's
@@ -18,7 +18,11 @@ pub fn formula<S: Notation>(
             .iter()
             .map(|(&x, w)| (quoted(alphabet.name_of(x)), semiring.display(w)))
             .collect(),
-        Guard::Pieces(pieces) => conditions(semiring, alphabet, pieces),
+        Guard::Pieces(pieces) | Guard::RealPieces(pieces) => conditions(semiring, alphabet, pieces),
+        Guard::Terms(terms) => vec![(
+            String::new(),
+            sum(semiring, terms.iter().map(|(powers, weight)| term(semiring, powers, weight))),
+        )],
     };
     let one = semiring.display(&semiring.one());
     let is_plain = cases.iter().all(|(condition, weight)| *weight == one && !condition.is_empty());
@@ -63,7 +67,9 @@ fn conditions<S: Notation>(
     let is_zero =
         |polynomial: &Vec<S::Weight>| polynomial.iter().all(|weight| semiring.is_zero(weight));
     let has_gaps = polynomials.iter().any(is_zero);
+    let is_real = matches!(alphabet, Alphabet::Real(_));
     let bound = |x: i64| match u8::try_from(x) {
+        _ if is_real => Value::Real(Symbol::from(x).real()).to_string(),
         Ok(byte) if *alphabet == Alphabet::Text && byte.is_ascii_graphic() && byte != b'\'' => {
             format!("'{}'", char::from(byte))
         }
@@ -75,6 +81,9 @@ fn conditions<S: Notation>(
     ) {
         (None, None) => String::new(),
         (Some(first), Some(&end)) if end - 1 == first => format!("x = {}", bound(first)),
+        (Some(first), Some(&end)) if has_gaps && is_real => {
+            format!("{} <= x < {}", bound(first), bound(end))
+        }
         (Some(first), Some(&end)) if has_gaps => {
             format!("{} <= x <= {}", bound(first), bound(end - 1))
         }
@@ -96,6 +105,19 @@ fn polynomial<S: Notation>(semiring: &S, coefficients: &[S::Weight]) -> String {
         _ => scaled(semiring, weight, "*", &format!("x^{degree}")),
     });
     sum(semiring, terms)
+}
+
+/// The channels of a vector are x1, x2 and so on.
+fn term<S: Notation>(semiring: &S, powers: &[u16], weight: &S::Weight) -> String {
+    let factors = (1..).zip(powers).filter_map(|(channel, power)| match power {
+        0 => None,
+        1 => Some(format!("x{channel}")),
+        _ => Some(format!("x{channel}^{power}")),
+    });
+    match Vec::from_iter(factors).join("*") {
+        product if product.is_empty() => semiring.display(weight),
+        product => scaled(semiring, weight, "*", &product),
+    }
 }
 
 /// `weight` times `what`, without a factor of 1 or −1 spelled out.

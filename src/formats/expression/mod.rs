@@ -39,6 +39,8 @@ pub fn compile(text: &str, alphabet: &Alphabet, weights: Weights) -> Result<Mode
             .and_then(|()| swfa.into_model())
             .map_err(Invalid::new)
     }
+    check_channels(alphabet)?;
+    super::check_weights(alphabet, weights)?;
     if text.len() > MAX_BYTES {
         return Err(Invalid::new(format!("it is longer than the limit of {MAX_BYTES} bytes")));
     }
@@ -48,6 +50,7 @@ pub fn compile(text: &str, alphabet: &Alphabet, weights: Weights) -> Result<Mode
 /// The length of an expression can grow fourfold with each state, so dense models of more than
 /// about six states are refused.
 pub fn write(model: &Model) -> Result<String, Invalid> {
+    check_channels(model.alphabet())?;
     let written = with_swfa!(&model.clone().simplified(),
         swfa => eliminate::expression(swfa, MAX_BYTES),
         machine => return Err(Invalid::new(OperationError::NotWeighted("an expression", machine.kind()))));
@@ -57,4 +60,14 @@ pub fn write(model: &Model) -> Result<String, Invalid> {
             "the expression is past the size budget of {limits}, or a weight overflows; export JSON instead"
         ))
     })
+}
+
+fn check_channels(alphabet: &Alphabet) -> Result<(), Invalid> {
+    match alphabet {
+        Alphabet::Vector(_) => Err(Invalid::new(
+            "an expression has one variable, so it cannot be over vectors; use JSON",
+        )),
+        Alphabet::Word(inner) => check_channels(inner),
+        _ => Ok(()),
+    }
 }

@@ -8,10 +8,11 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{each, integer, leaf, object};
-use crate::automata::Alphabet;
+use crate::automata::{Alphabet, Interval};
 use crate::formats::{Invalid, Located, excerpt};
 
 const MAX_SYMBOLS: usize = 65_536;
+const MAX_CHANNELS: usize = 64;
 const MAX_NESTING: usize = 8;
 const MAX_NAME_BYTES: usize = 1024;
 
@@ -40,6 +41,22 @@ pub enum AlphabetJson {
     /// A word is a string of Unicode scalar values. A guard's x is the code point.
     #[schema(title = "TextAlphabet")]
     Text {},
+    /// A word is an array of numbers. Both ends are inclusive.
+    #[schema(title = "RealAlphabet")]
+    Real {
+        #[schema(value_type = f64)]
+        min: Value,
+        #[schema(value_type = f64)]
+        max: Value,
+    },
+    /// A word is an array of arrays, each with one number for each input channel.
+    #[schema(title = "VectorAlphabet")]
+    Vector {
+        #[schema(value_type = Vec<f64>, min_items = 1)]
+        min: Value,
+        #[schema(value_type = Vec<f64>, min_items = 1)]
+        max: Value,
+    },
     /// A word is an array of words over the alphabet `of`, and the guards are automata.
     #[schema(title = "WordAlphabet")]
     Word {
@@ -76,6 +93,42 @@ impl AlphabetJson {
                 Ok(Alphabet::Integer { min, max })
             }
             Self::Text {} => Ok(Alphabet::Text),
+            Self::Real { min, max } => {
+                let [min, max] = [(min, "min"), (max, "max")]
+                    .map(|(end, field)| leaf(end, "a number").at(field));
+                interval(min?, max?).map(Alphabet::Real).at("min")
+            }
+            Self::Vector { min, max } => {
+                let [min, max] = [(min, "min"), (max, "max")]
+                    .map(|(ends, field)| leaf::<Vec<f64>>(ends, "an array of numbers").at(field));
+                let (min, max) = (min?, max?);
+                if min.len() != max.len() {
+                    return Err(Invalid::new(format!(
+                        "has {} channels, but min has {}",
+                        max.len(),
+                        min.len()
+                    ))
+                    .at("max"));
+                }
+                vector_alphabet(each("min", min.into_iter().zip(max), |(min, max)| {
+                    interval(min, max)
+                })?)
+                .at("min")
+            }
+        }
+    }
+}
+
+fn interval(min: f64, max: f64) -> Result<Interval, Invalid> {
+    let above = || Invalid::new(format!("{min:?} is above max, which is {max:?}"));
+    (min <= max).then_some(Interval { min, max }).ok_or_else(above)
+}
+
+pub fn vector_alphabet(channels: Vec<Interval>) -> Result<Alphabet, Invalid> {
+    match channels.len() {
+        1..=MAX_CHANNELS => Ok(Alphabet::Vector(channels.into())),
+        count => {
+            Err(Invalid::new(format!("there must be 1 to {MAX_CHANNELS} channels, not {count}")))
         }
     }
 }
@@ -105,6 +158,13 @@ impl From<&Alphabet> for AlphabetJson {
                 Self::Integer { min: Some(min.into()), max: Some(max.into()) }
             }
             Alphabet::Text => Self::Text {},
+            &Alphabet::Real(Interval { min, max }) => {
+                Self::Real { min: min.into(), max: max.into() }
+            }
+            Alphabet::Vector(channels) => Self::Vector {
+                min: channels.iter().map(|channel| channel.min).collect(),
+                max: channels.iter().map(|channel| channel.max).collect(),
+            },
             Alphabet::Word(inner) => Self::Word { of: serde_json::json!(Self::from(&**inner)) },
         }
     }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Spec, ValueJson, ValueReader, WordJson, each, plain};
-use crate::automata::{MachineKind, Model, ModelType, Value, Word};
+use crate::automata::{Alphabet, MachineKind, Model, ModelType, Value, Word};
 use crate::formats::{Invalid, Located, excerpt};
+use crate::learn::Run;
 
 /// The most symbols in all prefixes of all traces, each of which becomes an example.
 const MAX_TRACE_SYMBOLS: usize = 1 << 24;
@@ -32,6 +33,31 @@ pub struct TraceJson {
 
 pub type Example = (Word, Option<Value>);
 
+/// The data that comes with a spec.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    pub examples: Vec<Example>,
+    /// Only with real weights. Other traces become examples.
+    pub traces: Vec<Run>,
+    pub sample: Vec<Word>,
+}
+
+impl TraceJson {
+    pub fn new(alphabet: &Alphabet, trace: &Run) -> Self {
+        let values = trace.values.iter().map(|&value| ValueJson::new(&Value::Real(value)));
+        Self { word: WordJson::new(alphabet, &trace.word), values: values.collect() }
+    }
+
+    fn check_length(&self, word: &Word) -> Result<(), Invalid> {
+        let (values, symbols) = (self.values.len(), word.len());
+        let differs = || {
+            Invalid::new(format!("has length {values}, but the word has length {symbols}"))
+                .at("values")
+        };
+        (values == symbols).then_some(()).ok_or_else(differs)
+    }
+}
+
 impl Spec {
     pub fn read_examples(&self, examples: &[ExampleJson]) -> Result<Vec<Example>, Invalid> {
         let mut reader = ValueReader::new(self.model_type);
@@ -42,16 +68,24 @@ impl Spec {
         })
     }
 
+    /// Traces with real values. An empty one says nothing, and is left out.
+    pub fn read_runs(&self, traces: &[TraceJson]) -> Result<Vec<Run>, Invalid> {
+        let mut runs = each("traces", traces, |trace| {
+            let word = trace.word.read_signal(&self.alphabet).at("word")?;
+            trace.check_length(&word)?;
+            Ok(Run { word, values: each("values", &trace.values, ValueJson::real)? })
+        })?;
+        runs.retain(|run| !run.values.is_empty());
+        Ok(runs)
+    }
+
     pub(super) fn read_traces(&self, traces: &[TraceJson]) -> Result<Vec<Example>, Invalid> {
         let (mut reader, mut symbols) = (ValueReader::new(self.model_type), 0);
         let is_mealy = self.model_type == ModelType::Machine(MachineKind::Mealy);
-        let examples = each("traces", traces, |TraceJson { word, values }| {
+        let examples = each("traces", traces, |trace @ TraceJson { word, values }| {
             let word = word.read(&self.alphabet).at("word")?;
-            if values.len() != word.len() {
-                let cause =
-                    format!("has length {}, but the word has length {}", values.len(), word.len());
-                return Err(Invalid::new(cause).at("values"));
-            }
+            trace.check_length(&word)?;
+
             if is_mealy && let Ok(outputs) = reader.read_text(&super::to_text(values), word.len()) {
                 return Ok(vec![(word, Some(outputs))]);
             }
@@ -69,11 +103,15 @@ impl Spec {
     }
 }
 
-pub(super) fn check_against(examples: &[Example], teacher: &Model) -> Result<(), Invalid> {
+pub(super) fn check_against(
+    spec: &Spec,
+    examples: &[Example],
+    teacher: &Model,
+) -> Result<(), Invalid> {
     let words: Vec<Word> = examples.iter().map(|(word, _)| word.clone()).collect();
     let values = teacher.values(&words).map_err(Invalid::new).at("examples")?;
     let compare = |((_, given), own): (&Example, Value)| match given {
-        Some(given) if *given != own => {
+        Some(given) if !spec.agree(given, &own) => {
             let [given, own] = [given, &own].map(|value| excerpt(plain(value)));
             Err(Invalid::new(format!("is {given}, but the teacher model gives {own}")).at("value"))
         }

@@ -7,7 +7,8 @@ use super::{
     AlphabetJson, Kind, ModelJson, ValueJson, WeightJson, WeightsJson, WordJson, Written,
     read_model,
 };
-use crate::automata::{Combination, Model, OperationError, Weights, with_swfa};
+use crate::algebra::random_stream;
+use crate::automata::{Combination, Model, OperationError, Prediction, Span, Weights, with_swfa};
 use crate::formats::{Invalid, Located, Notation, att, dot, expression, regex};
 
 /// A model to store, given as exactly one of `model`, `expression`, `att`, `dot` and `regex`.
@@ -27,7 +28,7 @@ pub struct NewModel {
     /// For `dot`. Default: what the graph looks like.
     kind: Option<Kind>,
     alphabet: Option<AlphabetJson>,
-    /// Default for an expression: rational.
+    /// Default for an expression: rational, or real over reals.
     weights: Option<WeightsJson>,
     /// A label for lists.
     pub name: Option<String>,
@@ -63,8 +64,12 @@ impl NewModel {
             }
             (None, None, None, Some(text), None) => {
                 let alphabet = alphabet.ok_or_else(|| needed("alphabet", "an expression"))?;
-                expression::compile(text, &alphabet, weights.unwrap_or(Weights::Rational))
-                    .at("expression")
+                expression::compile(
+                    text,
+                    &alphabet,
+                    weights.unwrap_or(Weights::default_for(&alphabet)),
+                )
+                .at("expression")
             }
             (None, None, None, None, Some(text)) => {
                 let weights = weights
@@ -148,7 +153,7 @@ pub struct Minimize {
     pub name: Option<String>,
 }
 
-#[derive(Debug, Deserialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
     pub words: Vec<WordJson>,
@@ -174,4 +179,72 @@ pub struct Equivalence {
     /// A shortest word on which the two differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<WordJson>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Signal {
+    /// The inputs, from the initial state on.
+    pub word: WordJson,
+}
+
+/// The most words that one request draws.
+const MAX_DRAWS: usize = 1_000_000;
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Draw {
+    /// Default: 1.
+    #[schema(maximum = 1_000_000)]
+    pub count: Option<usize>,
+    /// Makes the draws repeatable.
+    pub seed: Option<u64>,
+}
+
+impl Draw {
+    pub fn from(&self, model: &Model) -> Result<Vec<WordJson>, Invalid> {
+        let count = self.count.unwrap_or(1);
+        if count > MAX_DRAWS {
+            return Err(
+                Invalid::new(format!("{count} is above the limit of {MAX_DRAWS}")).at("count")
+            );
+        }
+        let mut random = random_stream(self.seed.unwrap_or_else(rand::random), &[]);
+        let words = model.distribution().and_then(|source| source.draw(count, &mut random));
+        Ok(WordJson::all(model.alphabet(), &words.map_err(Invalid::new)?))
+    }
+}
+
+/// What follows a prefix. The probabilities of the end and of all symbols sum to 1.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct NextSymbol {
+    /// The probability that the word ends here.
+    pub end: f64,
+    /// In the alphabet's order, without the impossible ones.
+    pub symbols: Vec<Chance>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Chance {
+    /// As a word of one symbol.
+    pub symbol: WordJson,
+    /// Over integers and text: every symbol up to this one has the same probability.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub through: Option<WordJson>,
+    pub probability: f64,
+}
+
+impl NextSymbol {
+    pub fn after(model: &Model, prefix: &WordJson) -> Result<Self, Invalid> {
+        let (source, alphabet) = (model.distribution().map_err(Invalid::new)?, model.alphabet());
+        let Prediction { end, symbols } =
+            source.after(&prefix.read(alphabet).at("word")?).map_err(Invalid::new)?;
+        let word = |x: i64| WordJson::new(alphabet, &[x.into()]);
+        let chance = |(span, probability): (Span, f64)| Chance {
+            symbol: word(span.first),
+            through: (span.last > span.first).then(|| word(span.last)),
+            probability,
+        };
+        Ok(Self { end, symbols: symbols.into_iter().map(chance).collect() })
+    }
 }

@@ -4,90 +4,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::examples::check_against;
-use super::swfa::check_class;
+use super::guard::check_class;
 use super::table::check_alphabet;
-use super::{AlphabetJson, Example, ExampleJson, Kind, TraceJson, WeightsJson, check_name};
-use crate::automata::{Alphabet, GuardClass, Model, ModelType, OperationError, Weights};
-use crate::formats::{Invalid, Located};
-
-use crate::learn::{Algorithm, Effort, Limits};
-
-/// `membership`: a black box; the service tests its own hypotheses.
-/// `full`: the client also answers equivalence queries.
-/// `none`: nothing is asked; a `dfa`, `mealy` or `moore` is inferred from the examples.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = Teacher)]
-pub enum TeacherJson {
-    Membership,
-    Full,
-    None,
-}
-
-/// How long a black box is tested before its model is accepted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = Effort)]
-pub enum EffortJson {
-    Quick,
-    #[default]
-    Standard,
-    Thorough,
-}
-
-/// The references need far more queries: `thesis` for `swfa` (Algorithms 2 to 5 of Suzuki's
-/// thesis), and `lstar` for the other kinds (Angluin's L*).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = Algorithm)]
-pub enum AlgorithmJson {
-    #[default]
-    Default,
-    Thesis,
-    Lstar,
-}
-
-impl From<AlgorithmJson> for Algorithm {
-    fn from(algorithm: AlgorithmJson) -> Self {
-        match algorithm {
-            AlgorithmJson::Default => Self::Default,
-            AlgorithmJson::Thesis => Self::Thesis,
-            AlgorithmJson::Lstar => Self::LStar,
-        }
-    }
-}
-
-/// The class of the guards. No degree or border is needed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(as = Guards)]
-pub struct GuardsJson {
-    #[serde(rename = "type")]
-    class: ClassJson,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = GuardClass)]
-enum ClassJson {
-    Table,
-    Polynomial,
-    Intervals,
-    Piecewise,
-    Swfa,
-}
-
-/// Learning halts with `limit_reached` before it would pass either.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(as = Limits)]
-pub struct LimitsJson {
-    /// Default: 128 for `swfa`, and otherwise 4096.
-    pub max_states: Option<usize>,
-    /// Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
-    /// look like rounded floating-point numbers), and otherwise 2000000.
-    pub max_queries: Option<usize>,
-}
+use super::{
+    AlgorithmJson, AlphabetJson, EffortJson, ExampleJson, Given, GuardsJson, Kind, LimitsJson,
+    TeacherJson, TraceJson, TuningJson, WeightsJson, WordJson, check_name,
+};
+use crate::automata::{Alphabet, GuardClass, Model, ModelType, Value, Weights};
+use crate::formats::{Invalid, Located, check_weights};
+use crate::learn::{Effort, Limits, Tuning};
 
 /// What to learn. Only `kind` and `alphabet` are required.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -99,21 +24,30 @@ pub struct SpecJson {
     pub alphabet: Option<AlphabetJson>,
     /// A label to find the session by. Its model inherits it.
     pub name: Option<String>,
-    /// Default: `membership`, or `full` with a `teacher_model`.
+    /// Default: `membership`, `full` with a `teacher_model` whose weights are not real, and `none`
+    /// with a `sample`.
     pub teacher: Option<TeacherJson>,
     /// The id of a stored model that answers every query, so that the session runs by itself.
     pub teacher_model: Option<String>,
     pub algorithm: Option<AlgorithmJson>,
-    /// For `swfa`: rational or modular. Default: the teacher model's, or else rational.
+    /// For `swfa`: rational, modular or real. Default: the teacher model's; real over reals and
+    /// vectors and for a `sample`; otherwise rational.
     pub weights: Option<WeightsJson>,
-    /// For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, otherwise `piecewise`.
+    /// For `swfa`. Default: `table` on a finite alphabet, `swfa` on words, `polynomial` on
+    /// reals and vectors, otherwise `piecewise`.
     pub guards: Option<GuardsJson>,
     /// Not repeated when a session is read: those with a value are its first answers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<ExampleJson>,
-    /// They become examples.
+    /// They become examples. With real weights they are fitted whole, by the error of a free run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<TraceJson>,
+    /// Draws from a distribution, which is learned as a probabilistic automaton.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sample: Vec<WordJson>,
+    /// For real weights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fit: Option<TuningJson>,
     /// Default: `standard`.
     pub effort: Option<EffortJson>,
     /// For a machine's black box: the most states that it can have. The model must then pass a
@@ -138,6 +72,8 @@ pub struct Spec {
     pub effort: EffortJson,
     pub state_bound: Option<usize>,
     pub limits: Limits,
+    /// Empty unless the weights are real.
+    pub tuning: Tuning,
     pub seed: u64,
 }
 
@@ -147,7 +83,7 @@ impl SpecJson {
         &self,
         default_seed: u64,
         teacher: Option<&Model>,
-    ) -> Result<(Spec, Vec<Example>), Invalid> {
+    ) -> Result<(Spec, Given), Invalid> {
         let alphabet = self.alphabet.as_ref().map(AlphabetJson::read).transpose().at("alphabet")?;
         let alphabet = alphabet.or_else(|| teacher.map(|model| model.alphabet().clone()));
         let alphabet = alphabet.ok_or_else(|| Invalid::new("is required").at("alphabet"))?;
@@ -158,17 +94,33 @@ impl SpecJson {
             }
             None => {
                 let guards = self.guards.map_or(alphabet.guard_classes()[0], GuardClass::from);
-                let weights = self.read_weights(teacher)?;
+                let weights = self.read_weights(&alphabet, teacher).at("weights")?;
                 check_class(guards, &alphabet).at("guards.type")?;
-                (ModelType::Swfa(weights), Some(guards), Limits::SWFA)
+                (
+                    ModelType::Swfa(weights),
+                    Some(guards),
+                    if weights == Weights::Real { Limits::REAL } else { Limits::SWFA },
+                )
             }
         };
         if let Some(model) = teacher {
             model.check_fits(&alphabet, model_type).map_err(Invalid::new).at("teacher_model")?;
         }
-        let default_teacher =
-            if self.teacher_model.is_some() { TeacherJson::Full } else { TeacherJson::Membership };
-        self.check_options(model_type, &alphabet, self.teacher.unwrap_or(default_teacher))?;
+        let is_real = model_type == ModelType::Swfa(Weights::Real);
+        let role = self.teacher.unwrap_or(match &self.teacher_model {
+            _ if !self.sample.is_empty() => TeacherJson::None,
+            Some(_) if !is_real => TeacherJson::Full,
+            _ => TeacherJson::Membership,
+        });
+        self.check_options(model_type, &alphabet, role)?;
+        let tuning = match is_real {
+            true => Tuning {
+                guards,
+                tolerance: self.weights.as_ref().map_or(Ok(None), WeightsJson::tolerance)?,
+                ..self.fit.clone().unwrap_or_default().read(&alphabet).at("fit")?
+            },
+            false => Tuning::default(),
+        };
 
         let given = self.limits.unwrap_or_default();
 
@@ -178,7 +130,8 @@ impl SpecJson {
             model_type,
             guards,
             state_bound: self.state_bound,
-            teacher: self.teacher.unwrap_or(default_teacher),
+            teacher: role,
+            tuning,
             teacher_model: self.teacher_model.clone(),
             algorithm: self.algorithm.unwrap_or_default(),
             effort: self.effort.unwrap_or_default(),
@@ -188,29 +141,47 @@ impl SpecJson {
             },
             seed: self.seed.unwrap_or(default_seed),
         };
-        let examples =
-            [spec.read_examples(&self.examples)?, spec.read_traces(&self.traces)?].concat();
-        let unlabelled = examples.iter().position(|(_, value)| value.is_none());
+        let mut given = Given { examples: spec.read_examples(&self.examples)?, ..Given::default() };
+        match is_real {
+            true => given.traces = spec.read_runs(&self.traces)?,
+            false => given.examples.extend(spec.read_traces(&self.traces)?),
+        }
+        given.sample = WordJson::read_all("sample", &self.sample, &spec.alphabet)?;
+        let unlabelled = given.examples.iter().position(|(_, value)| value.is_none());
         if let Some(place) = unlabelled.filter(|_| spec.teacher == TeacherJson::None) {
             return Err(Invalid::new("is required, since there is no teacher to ask")
                 .at(format_args!("examples[{place}].value")));
         }
         if let Some(model) = teacher {
-            check_against(&examples, &model.over(&spec.alphabet).map_err(Invalid::new)?)?;
+            check_against(
+                &spec,
+                &given.examples,
+                &model.over(&spec.alphabet).map_err(Invalid::new)?,
+            )?;
         }
-        Ok((spec, examples))
+        Ok((spec, given))
     }
 
-    fn read_weights(&self, teacher: Option<&Model>) -> Result<Weights, Invalid> {
-        let given = self.weights.as_ref().map(WeightsJson::read).transpose().at("weights")?;
-        let weights = match (given, teacher.map(Model::model_type)) {
+    fn read_weights(
+        &self,
+        alphabet: &Alphabet,
+        teacher: Option<&Model>,
+    ) -> Result<Weights, Invalid> {
+        let weights = match (
+            self.weights.as_ref().map(WeightsJson::read).transpose()?,
+            teacher.map(Model::model_type),
+        ) {
             (Some(weights), _) | (None, Some(ModelType::Swfa(weights))) => weights,
-            _ => Weights::Rational,
+            _ if self.sample.is_empty() => Weights::default_for(alphabet),
+            _ => Weights::Real,
         };
         match weights {
-            Weights::Rational | Weights::Modular(_) => Ok(weights),
-            _ => Err(Invalid::new(OperationError::NotAField("learning", weights.to_string()))
-                .at("weights")),
+            Weights::Rational | Weights::Modular(_) | Weights::Real => {
+                check_weights(alphabet, weights).map(|()| weights)
+            }
+            _ => Err(Invalid::new(format!(
+                "learning needs a field (rational, modular or real weights), but the weights are {weights}"
+            ))),
         }
     }
 
@@ -226,7 +197,22 @@ impl SpecJson {
             (self.algorithm == Some(AlgorithmJson::Lstar), self.state_bound.is_some());
         let (kind, wide) = (format!("to a {model_type}"), format!("over {alphabet}"));
         let (unasked, is_wide) = ("without a teacher".to_owned(), alphabet.names() == 0);
+        let is_real = model_type == ModelType::Swfa(Weights::Real);
+        let (exact, taught) =
+            ("unless the weights are real".to_owned(), "with a teacher".to_owned());
+        let (is_drawn, stored) =
+            (!self.sample.is_empty(), "to a teacher_model with real weights".to_owned());
         let misfits = [
+            ("fit", "this", &exact, !is_real && self.fit.is_some()),
+            ("sample", "this", &exact, !is_real && is_drawn),
+            ("sample", "this", &taught, !is_passive && is_drawn),
+            (
+                "teacher",
+                "full",
+                &stored,
+                is_real && teacher == TeacherJson::Full && self.teacher_model.is_some(),
+            ),
+            ("teacher", "none", &exact, is_passive && !is_machine && !is_real),
             ("weights", "this", &kind, is_machine && self.weights.is_some()),
             ("guards", "this", &kind, is_machine && self.guards.is_some()),
             (
@@ -241,12 +227,7 @@ impl SpecJson {
             ("state_bound", "this", &kind, !is_machine && is_bounded),
             ("state_bound", "this", &wide, is_wide && is_bounded),
             ("state_bound", "this", &unasked, is_passive && is_bounded),
-            (
-                "teacher",
-                "none",
-                &kind,
-                is_passive && matches!(self.kind, Kind::Swfa | Kind::Transducer),
-            ),
+            ("teacher", "none", &kind, is_passive && self.kind == Kind::Transducer),
             ("teacher_model", "this", &unasked, is_passive && self.teacher_model.is_some()),
         ];
         if let Some((field, what, place, _)) =
@@ -266,6 +247,20 @@ impl SpecJson {
 }
 
 impl Spec {
+    pub fn is_real(&self) -> bool {
+        self.model_type == ModelType::Swfa(Weights::Real)
+    }
+
+    /// Whether two values are the same, within the tolerance and rounding if they are real.
+    pub fn agree(&self, a: &Value, b: &Value) -> bool {
+        match (a, b) {
+            (Value::Real(a), Value::Real(b)) => {
+                (a - b).abs() <= self.tuning.tolerance.unwrap_or(0.0) + 1e-12 * a.abs()
+            }
+            _ => a == b || *a == Value::Unknown || *b == Value::Unknown,
+        }
+    }
+
     /// How hard the service tests. `None` where the teacher gives verdicts.
     pub fn testing(&self) -> Option<Effort> {
         (self.teacher == TeacherJson::Membership).then_some(match self.effort {
@@ -287,6 +282,9 @@ impl From<&Spec> for SpecJson {
             name: spec.name.clone(),
             teacher: Some(spec.teacher),
             weights: match spec.model_type {
+                ModelType::Swfa(Weights::Real) => {
+                    Some(WeightsJson::Real { tolerance: spec.tuning.tolerance.map(Into::into) })
+                }
                 ModelType::Swfa(weights) => Some(weights.into()),
                 ModelType::Machine(_) => None,
             },
@@ -294,6 +292,8 @@ impl From<&Spec> for SpecJson {
             state_bound: spec.state_bound,
             examples: Vec::new(),
             traces: Vec::new(),
+            sample: Vec::new(),
+            fit: spec.is_real().then(|| TuningJson::new(&spec.alphabet, &spec.tuning)),
             effort: Some(spec.effort),
             limits: Some(LimitsJson {
                 max_states: Some(max_states),
@@ -301,30 +301,5 @@ impl From<&Spec> for SpecJson {
             }),
             seed: Some(spec.seed),
         }
-    }
-}
-
-impl From<GuardsJson> for GuardClass {
-    fn from(guards: GuardsJson) -> Self {
-        match guards.class {
-            ClassJson::Table => Self::Table,
-            ClassJson::Polynomial => Self::Polynomial,
-            ClassJson::Intervals => Self::Intervals,
-            ClassJson::Piecewise => Self::Piecewise,
-            ClassJson::Swfa => Self::Swfa,
-        }
-    }
-}
-
-impl From<GuardClass> for GuardsJson {
-    fn from(class: GuardClass) -> Self {
-        let class = match class {
-            GuardClass::Table => ClassJson::Table,
-            GuardClass::Polynomial => ClassJson::Polynomial,
-            GuardClass::Intervals => ClassJson::Intervals,
-            GuardClass::Piecewise => ClassJson::Piecewise,
-            GuardClass::Swfa => ClassJson::Swfa,
-        };
-        Self { class }
     }
 }

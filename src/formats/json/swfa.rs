@@ -1,19 +1,15 @@
 //! Weighted automata in JSON.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::guard::GuardJson;
 use super::model::kind_tag;
 use super::weight::{read_weight, write_weight};
-use super::{AlphabetJson, WeightJson, WeightsJson, each, integer, object};
-
-use crate::automata::{
-    Alphabet, Guard, GuardClass, MAX_POLYNOMIAL_DEGREE, Model, Pieces, Swfa, Transition,
-    with_semiring,
-};
-use crate::formats::{Invalid, Located, Notation, check_symbols, excerpt};
+use super::{AlphabetJson, WeightJson, WeightsJson, each};
+use crate::automata::{Alphabet, Guard, Model, Swfa, Transition, with_semiring};
+use crate::formats::{Invalid, Located, Notation, check_weights};
 
 kind_tag!(SwfaKind, Swfa);
 
@@ -47,48 +43,6 @@ struct TransitionJson {
     guard: GuardJson,
 }
 
-/// A function from a symbol x to a weight. Borders increase strictly, and each is the first
-/// symbol of the interval after it.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[schema(as = Guard)]
-enum GuardJson {
-    /// Over a finite alphabet. A symbol left out weighs zero.
-    #[schema(title = "TableGuard")]
-    Table {
-        #[schema(value_type = IndexMap<String, WeightJson>)]
-        values: IndexMap<String, Value>,
-    },
-    /// Coefficients run from the lowest degree up.
-    #[schema(title = "PolynomialGuard")]
-    Polynomial {
-        #[schema(value_type = Vec<WeightJson>)]
-        coefficients: Value,
-    },
-    /// One value for each interval, so one more than there are borders.
-    #[schema(title = "IntervalsGuard")]
-    Intervals {
-        #[schema(value_type = Vec<i64>)]
-        borders: Value,
-        #[schema(value_type = Vec<WeightJson>)]
-        values: Value,
-    },
-    /// The coefficients of one polynomial for each interval.
-    #[schema(title = "PiecewiseGuard")]
-    Piecewise {
-        #[schema(value_type = Vec<i64>)]
-        borders: Value,
-        #[schema(value_type = Vec<Vec<WeightJson>>)]
-        pieces: Value,
-    },
-    /// Over a word alphabet: a model over its inner alphabet, with the same weights.
-    #[schema(title = "SwfaGuard")]
-    Swfa {
-        #[schema(value_type = Object)]
-        model: Value,
-    },
-}
-
 impl SwfaJson {
     pub fn new<S: Notation>(swfa: &Swfa<S>) -> Self {
         let Swfa { semiring, alphabet, .. } = swfa;
@@ -115,7 +69,7 @@ impl SwfaJson {
     }
 
     /// As a guard, whose alphabet and weights are already fixed.
-    fn read_inner<S: Notation>(
+    pub(super) fn read_inner<S: Notation>(
         &self,
         semiring: &S,
         alphabet: &Alphabet,
@@ -131,6 +85,7 @@ impl SwfaJson {
 
     fn read_over<S: Notation>(&self, semiring: S) -> Result<Swfa<S>, Invalid> {
         let alphabet = self.alphabet.read().at("alphabet")?;
+        check_weights(&alphabet, semiring.weights()).at("weights")?;
         let states = self.initial.len();
         if self.finals.len() != states {
             let cause = format!("has {} weights, but initial has {states}", self.finals.len());
@@ -153,130 +108,4 @@ impl SwfaJson {
             alphabet,
         })
     }
-}
-
-impl GuardJson {
-    /// Writes the guard in the narrowest class that holds it.
-    fn new<S: Notation>(semiring: &S, alphabet: &Alphabet, guard: &Guard<S>) -> Self {
-        let weight = |weight: &S::Weight| write_weight(&S::value(weight.clone()));
-        let Pieces { borders, polynomials } = match guard {
-            Guard::Table(values) => {
-                let named =
-                    values.iter().map(|(&x, w)| (alphabet.name_of(x).to_owned(), weight(w)));
-                return Self::Table { values: named.collect() };
-            }
-            Guard::Swfa(swfa) => {
-                return Self::Swfa { model: serde_json::json!(SwfaJson::new(swfa)) };
-            }
-            Guard::Pieces(pieces) => pieces,
-        };
-        let polynomial = |coefficients: &Vec<S::Weight>| match coefficients.is_empty() {
-            true => Value::from([weight(&semiring.zero())]),
-            false => coefficients.iter().map(weight).collect(),
-        };
-        let constant = |piece: &Vec<S::Weight>| weight(piece.first().unwrap_or(&semiring.zero()));
-        let borders = borders.as_slice().into();
-        match guard.class() {
-            GuardClass::Polynomial => {
-                Self::Polynomial { coefficients: polynomial(&polynomials[0]) }
-            }
-            GuardClass::Intervals => {
-                Self::Intervals { borders, values: polynomials.iter().map(constant).collect() }
-            }
-            _ => Self::Piecewise { borders, pieces: polynomials.iter().map(polynomial).collect() },
-        }
-    }
-
-    fn read<S: Notation>(&self, semiring: &S, alphabet: &Alphabet) -> Result<Guard<S>, Invalid> {
-        let weight = |json: &Value| read_weight(semiring, json);
-        let polynomial = |json: &Value| match array(json)? {
-            many if many.len() > MAX_POLYNOMIAL_DEGREE + 1 => Err(Invalid::new(format!(
-                "the degree is above the limit of {MAX_POLYNOMIAL_DEGREE}"
-            ))),
-            coefficients => each("", coefficients, weight),
-        };
-        check_class(self.class(), alphabet).at("type")?;
-        let guard = match self {
-            Self::Swfa { model } => {
-                let Alphabet::Word(inner) = alphabet else { unreachable!("the class is checked") };
-                let swfa =
-                    object::<SwfaJson>(model).and_then(|model| model.read_inner(semiring, inner));
-                swfa.map(|swfa| Guard::Swfa(swfa.into())).at("model")
-            }
-            Self::Table { values } => {
-                let entry = |(name, json): (&String, &Value)| {
-                    let unknown = || {
-                        Invalid::new(format!(
-                            "{:?} is not one of the alphabet's symbols",
-                            excerpt(name)
-                        ))
-                    };
-                    let position = alphabet.position_of(name).ok_or_else(unknown)?;
-                    Ok((position, weight(json).at(format_args!("[{name:?}]"))?))
-                };
-                values.iter().map(entry).collect::<Result<_, _>>().at("values").map(Guard::Table)
-            }
-            Self::Polynomial { coefficients } => {
-                let polynomials = vec![polynomial(coefficients).at("coefficients")?];
-                Ok(Guard::Pieces(Pieces { borders: Vec::new(), polynomials }))
-            }
-            Self::Intervals { borders, values } => {
-                read_pieces(borders, "values", values, |json| Ok(vec![weight(json)?]))
-            }
-            Self::Piecewise { borders, pieces } => {
-                read_pieces(borders, "pieces", pieces, polynomial)
-            }
-        }?;
-        check_symbols(semiring, alphabet, &guard).map(|()| guard)
-    }
-
-    fn class(&self) -> GuardClass {
-        match self {
-            Self::Swfa { .. } => GuardClass::Swfa,
-            Self::Table { .. } => GuardClass::Table,
-            Self::Polynomial { .. } => GuardClass::Polynomial,
-            Self::Intervals { .. } => GuardClass::Intervals,
-            Self::Piecewise { .. } => GuardClass::Piecewise,
-        }
-    }
-}
-
-pub(super) fn check_class(class: GuardClass, alphabet: &Alphabet) -> Result<(), Invalid> {
-    if alphabet.guard_classes().contains(&class) {
-        return Ok(());
-    }
-    let allowed: Vec<&str> = alphabet.guard_classes().iter().map(|class| class.name()).collect();
-    let class = class.name();
-    Err(Invalid::new(format!(
-        "{class} guards do not apply to {alphabet}; use {}",
-        allowed.join(" or ")
-    )))
-}
-
-fn array(json: &Value) -> Result<&Vec<Value>, Invalid> {
-    json.as_array().ok_or_else(|| Invalid::new(format!("{} is not an array", excerpt(json))))
-}
-
-fn read_pieces<S: Notation>(
-    borders: &Value,
-    field: &str,
-    pieces: &Value,
-    polynomial: impl Fn(&Value) -> Result<Vec<S::Weight>, Invalid>,
-) -> Result<Guard<S>, Invalid> {
-    let borders = each("borders", array(borders).at("borders")?, integer)?;
-    if let Some([low, high]) = borders.windows(2).find(|pair| pair[0] >= pair[1]) {
-        return Err(
-            Invalid::new(format!("must increase strictly, but {high} follows {low}")).at("borders")
-        );
-    }
-    let polynomials = each(field, array(pieces).at(field)?, polynomial)?;
-    if polynomials.len() != borders.len() + 1 {
-        let (have, borders) = (polynomials.len(), borders.len());
-        return Err(Invalid::new(format!(
-            "has {have} entries, but {borders} borders need {}",
-            borders + 1
-        ))
-        .at(field));
-    }
-    Ok(Guard::Pieces(Pieces { borders, polynomials }))
 }

@@ -12,8 +12,9 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::weight::{unquoted, write_weight};
 use super::{Name, parse, raw};
+use crate::algebra::Reals;
 use crate::automata::{MachineKind, ModelType, Output, Value, Weights};
-use crate::formats::{Invalid, excerpt};
+use crate::formats::{Invalid, Notation, excerpt};
 
 /// The value of a word as it was written, with every digit of a bare number kept.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,6 +24,11 @@ pub struct ValueJson(Box<RawValue>);
 impl ValueJson {
     pub fn new(value: &Value) -> Self {
         Self(raw(&Spelled(value)))
+    }
+
+    /// Refuses anything but a finite number.
+    pub fn real(&self) -> Result<f64, Invalid> {
+        Reals.parse(&unquoted(&self.0))
     }
 }
 
@@ -72,6 +78,9 @@ impl ValueReader {
     /// From a weight without quotes, or a JSON array.
     pub fn read_text(&mut self, text: &str, length: usize) -> Result<Value, Invalid> {
         let kind = match self.model_type {
+            ModelType::Swfa(Weights::Real) if text.eq_ignore_ascii_case("unknown") => {
+                return Ok(Value::Unknown);
+            }
             ModelType::Swfa(weights) => return weights.parse_value(text),
             ModelType::Machine(MachineKind::Dfa) => return Weights::Boolean.parse_value(text),
             ModelType::Machine(kind) => kind,
@@ -97,7 +106,7 @@ fn not_outputs(json: &str) -> Invalid {
 impl PartialSchema for ValueJson {
     fn schema() -> RefOr<Schema> {
         let description = "For `swfa` a weight: a string such as \"-3/4\", or a JSON number, which \
-            is read exactly as written. For `dfa` true or false. For the other kinds an array of \
+            is read exactly as written. With real weights an answer may be \"unknown\". For `dfa` true or false. For the other kinds an array of \
             outputs.";
         let of = |form| ObjectBuilder::new().schema_type(form);
         let scalars = [Type::String, Type::Number, Type::Boolean].map(of);

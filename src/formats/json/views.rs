@@ -40,6 +40,9 @@ pub struct Progress {
     pub equivalence_queries: usize,
     /// The exchanges that told the session something new.
     pub round_trips: usize,
+    /// With real weights: the error of the best fit so far.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_out_error: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -110,7 +113,8 @@ pub struct GuardsView {
     pub samples: WordJson,
     /// The highest degree of any piece. Null for tables.
     pub degree: Option<usize>,
-    pub borders: Vec<i64>,
+    #[schema(value_type = Vec<f64>)]
+    pub borders: Vec<serde_json::Value>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]

@@ -36,19 +36,32 @@ pub enum WeightsJson {
     /// Minimum and plus on exact fractions, with "inf" as the zero. Not for sessions.
     #[schema(title = "TropicalWeights")]
     Tropical {},
-    /// Double-precision floats. Not for sessions.
+    /// Double-precision floats.
     #[schema(title = "RealWeights")]
-    Real {},
+    Real {
+        /// For a session: the absolute error that an answer may have. Without it, the model's
+        /// error on held-out answers stands in.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(value_type = Option<f64>, minimum = 0)]
+        tolerance: Option<serde_json::Value>,
+    },
 }
 
 impl WeightsJson {
+    pub fn tolerance(&self) -> Result<Option<f64>, Invalid> {
+        let Self::Real { tolerance: Some(json) } = self else { return Ok(None) };
+        match leaf(json, "a number").at("tolerance")? {
+            tolerance @ 0.0.. => Ok(Some(tolerance).filter(|&tolerance| tolerance > 0.0)),
+            _ => Err(Invalid::new(format!("{json} is negative")).at("tolerance")),
+        }
+    }
     pub fn read(&self) -> Result<Weights, Invalid> {
         match self {
             Self::Rational {} => Ok(Weights::Rational),
             Self::Boolean {} => Ok(Weights::Boolean),
             Self::Natural {} => Ok(Weights::Natural),
             Self::Tropical {} => Ok(Weights::Tropical),
-            Self::Real {} => Ok(Weights::Real),
+            Self::Real { .. } => self.tolerance().map(|_| Weights::Real),
             Self::Modular { modulus } => {
                 let modulus = leaf(modulus, "a prime below 2^64").at("modulus")?;
                 let composite = || Invalid::new(format!("{modulus} is not a prime")).at("modulus");
@@ -65,7 +78,7 @@ impl From<Weights> for WeightsJson {
             Weights::Boolean => Self::Boolean {},
             Weights::Natural => Self::Natural {},
             Weights::Tropical => Self::Tropical {},
-            Weights::Real => Self::Real {},
+            Weights::Real => Self::Real { tolerance: None },
             Weights::Modular(field) => Self::Modular { modulus: field.modulus().into() },
         }
     }

@@ -11,7 +11,7 @@ use utoipa::openapi::schema::{
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Name, each, raw};
-use crate::automata::{Alphabet, MAX_WORD_LENGTH, Symbol, Word};
+use crate::automata::{Alphabet, Interval, MAX_TRACE_LENGTH, MAX_WORD_LENGTH, Symbol, Word};
 use crate::formats::{Invalid, excerpt};
 
 /// A word as it was written, not yet read over an alphabet.
@@ -38,7 +38,12 @@ impl WordJson {
     }
 
     pub fn read(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
-        read_word(alphabet, self.0.get())
+        read_word(alphabet, self.0.get(), MAX_WORD_LENGTH)
+    }
+
+    /// The inputs of a trace, which may be longer than a word.
+    pub fn read_signal(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
+        read_word(alphabet, self.0.get(), MAX_TRACE_LENGTH)
     }
 }
 
@@ -48,12 +53,12 @@ impl Display for WordJson {
     }
 }
 
-fn read_word(alphabet: &Alphabet, json: &str) -> Result<Word, Invalid> {
-    let within_limit = |length: usize| match length {
-        ..=MAX_WORD_LENGTH => Ok(()),
-        _ => Err(Invalid::new(format!(
-            "{length} symbols are more than the limit of {MAX_WORD_LENGTH}"
-        ))),
+fn read_word(alphabet: &Alphabet, json: &str, longest: usize) -> Result<Word, Invalid> {
+    let within_limit = |length: usize| match length <= longest {
+        true => Ok(()),
+        false => {
+            Err(Invalid::new(format!("{length} symbols are more than the limit of {longest}")))
+        }
     };
     if *alphabet == Alphabet::Text {
         let text: String = typed(json, "a string of Unicode scalar values")?;
@@ -66,19 +71,36 @@ fn read_word(alphabet: &Alphabet, json: &str) -> Result<Word, Invalid> {
 }
 
 fn read_symbol(alphabet: &Alphabet, json: &str) -> Result<Symbol, Invalid> {
-    if let Alphabet::Word(inner) = alphabet {
-        return read_word(inner, json).map(Symbol::from);
+    match alphabet {
+        Alphabet::Word(inner) => read_word(inner, json, MAX_WORD_LENGTH).map(Symbol::from),
+        Alphabet::Finite(_) => {
+            let position = alphabet.position_of(&typed::<Name>(json, "a string")?.0);
+            position.map(Symbol::from).ok_or_else(|| not(json, "one of the alphabet's symbols"))
+        }
+        Alphabet::Real(interval) => read_real(*interval, json),
+        Alphabet::Vector(intervals) => {
+            let channels: Vec<&RawValue> = typed(json, "an array of numbers")?;
+            if channels.len() != intervals.len() {
+                return Err(not(json, format_args!("an array of {} numbers", intervals.len())));
+            }
+            let channels = each("", channels.iter().zip(&**intervals), |(x, &interval)| {
+                read_real(interval, x.get())
+            })?;
+            Ok(Word::from_iter(channels).into())
+        }
+        Alphabet::Integer { .. } | Alphabet::Text => {
+            let span = alphabet.span();
+            let number: Option<i64> = json.parse().ok().filter(|&x| span.contains(x));
+            let outside =
+                || not(json, format_args!("an integer from {} to {}", span.first, span.last));
+            number.map(Symbol::from).ok_or_else(outside)
+        }
     }
-    if let Alphabet::Finite(_) = alphabet {
-        let position = alphabet.position_of(&typed::<Name>(json, "a string")?.0);
-        return position
-            .map(Symbol::from)
-            .ok_or_else(|| not(json, "one of the alphabet's symbols"));
-    }
-    let span = alphabet.span();
-    let number: Option<i64> = json.parse().ok().filter(|&x| span.contains(x));
-    let outside = || not(json, format_args!("an integer from {} to {}", span.first, span.last));
-    number.map(Symbol::from).ok_or_else(outside)
+}
+
+fn read_real(interval: Interval, json: &str) -> Result<Symbol, Invalid> {
+    let number = json.parse().ok().filter(|&x| interval.contains(x));
+    number.map(Symbol::from_real).ok_or_else(|| not(json, format_args!("a number {interval}")))
 }
 
 fn typed<'a, T: Deserialize<'a>>(json: &'a str, expected: &str) -> Result<T, Invalid> {
@@ -101,6 +123,11 @@ impl Serialize for Spelled<'_> {
                 serializer.collect_seq(word.iter().map(|x| Spelled(inner, x.word())))
             }
             Alphabet::Integer { .. } => serializer.collect_seq(numbers),
+            Alphabet::Real(_) => serializer.collect_seq(word.iter().map(Symbol::real)),
+            Alphabet::Vector(channels) => {
+                let channel = Alphabet::Real(channels[0]);
+                serializer.collect_seq(word.iter().map(|x| Spelled(&channel, x.word())))
+            }
             Alphabet::Text => {
                 let character = |x| char::from_u32(x as u32).expect("text holds scalar values");
                 serializer.serialize_str(&numbers.map(character).collect::<String>())
@@ -113,7 +140,7 @@ impl PartialSchema for WordJson {
     fn schema() -> RefOr<Schema> {
         let symbols =
             ArrayBuilder::new().items(ObjectBuilder::new().schema_type(SchemaType::AnyValue));
-        let description = "A string over a text alphabet. Otherwise an array of symbols: names, integers or words.";
+        let description = "A string over a text alphabet. Otherwise an array of symbols: names, numbers, vectors or words.";
         let either =
             AnyOfBuilder::new().item(ObjectBuilder::new().schema_type(Type::String)).item(symbols);
         Schema::AnyOf(either.description(Some(description)).build()).into()

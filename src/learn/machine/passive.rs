@@ -9,7 +9,7 @@ use super::observer::Observer;
 use super::tree::{Node, ROOT, Tree};
 use crate::automata::{Alphabet, Machine, MachineKind, Value, Word};
 use crate::learn::diagnosis::explain_inference;
-use crate::learn::{Limit, Outcome, Settings, Stop, Tally, Teacher, block_on, pattern};
+use crate::learn::{Limit, Outcome, Settings, Stop, Teacher, block_on, pattern};
 
 /// The output of a Mealy machine's transition that no example takes.
 pub const UNKNOWN_OUTPUT: &str = "?";
@@ -52,7 +52,7 @@ pub fn infer_machine(
         Ok((model, questions)) => (Some(model), questions, None),
         Err(stop) => (None, Vec::new(), Some(explain_inference(stop, settings))),
     };
-    Outcome { model, halt, tests: Tally::default(), facts, disagreements: 0, questions }
+    Outcome { questions, ..Outcome::new(model, halt, facts) }
 }
 
 fn infer<T: Teacher<Value = Value>>(

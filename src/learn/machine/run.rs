@@ -137,6 +137,6 @@ impl<T: Teacher<Value = Value, Model = Machine>> Run<'_, T> {
         });
         let (model, tests, disagreements) = scored.min_by_key(|kept| kept.2).unwrap_or_default();
         let halt = Some(explain_machine(stop, settings));
-        Outcome { model, halt, tests, facts: oracle.len(), disagreements, questions: Vec::new() }
+        Outcome { tests, disagreements, ..Outcome::new(model, halt, oracle.len()) }
     }
 }

@@ -192,6 +192,6 @@ where
         let (model, tests, disagreements) = best.unwrap_or_default();
         let limits = Limits { max_queries: target.oracle.max_queries, ..self.settings.limits };
         let halt = explain(stop, limits, is_modular, target.oracle.values());
-        Outcome { model, halt: Some(halt), tests, facts, disagreements, questions: Vec::new() }
+        Outcome { tests, disagreements, ..Outcome::new(model, Some(halt), facts) }
     }
 }

@@ -1,0 +1,67 @@
+//! The choices that a fit makes by itself, unless it is told.
+
+use super::Norm;
+use super::basis::{Basis, extent};
+use super::search::MAX_PARAMETERS;
+use super::spectral::Mask;
+use super::system::System;
+use crate::automata::{Alphabet, GuardClass, Symbol, Word};
+
+/// The most prefixes, or suffixes, in a mask.
+pub const MAX_MASK_SIZE: usize = 100_000;
+
+/// What is `None` is chosen on held-out data.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tuning {
+    /// With `Piecewise` or `Intervals`, a black box is searched for borders. Default: polynomials.
+    pub guards: Option<GuardClass>,
+    /// The absolute error that an answer may have.
+    pub tolerance: Option<f64>,
+    pub states: Option<usize>,
+    pub degree: Option<usize>,
+    /// The strength of the ridge penalty; the weight τ of the norm in the thesis's completion; or
+    /// the pseudo-count of a distribution.
+    pub regularization: Option<f64>,
+    /// The empty word is added to both.
+    pub prefixes: Option<Vec<Word>>,
+    pub suffixes: Option<Vec<Word>>,
+    /// How many prefixes and suffixes are picked, where they are not given.
+    pub mask_size: Option<usize>,
+    /// The symbols σ at which guards are sampled.
+    pub symbols: Option<Vec<Symbol>>,
+    /// What completes a Hankel block with gaps. Default: the nuclear norm.
+    pub norm: Option<Norm>,
+}
+
+impl Tuning {
+    pub(super) fn fixes_mask(&self) -> bool {
+        self.mask_size.is_some() || self.prefixes.is_some() || self.suffixes.is_some()
+    }
+
+    /// `own`, with each part replaced that was given.
+    pub(super) fn mask(&self, own: Mask) -> Mask {
+        Mask::new(
+            self.prefixes.clone().unwrap_or(own.prefixes),
+            self.suffixes.clone().unwrap_or(own.suffixes),
+            self.symbols.clone().unwrap_or(own.symbols),
+        )
+    }
+}
+
+/// Refuses a shape with too many parameters. A fit that cannot start from a spectral solution has
+/// to refine them all, which allows fewer.
+pub fn check_size(alphabet: &Alphabet, tuning: &Tuning, must_refine: bool) -> Result<(), String> {
+    const MAX_SPECTRAL_PARAMETERS: usize = 1 << 20;
+    let functions = Basis::new(alphabet, extent(alphabet), 0).size_at(tuning.degree.unwrap_or(1));
+    let (states, most) = (
+        tuning.states.unwrap_or(1),
+        if must_refine { MAX_PARAMETERS } else { MAX_SPECTRAL_PARAMETERS },
+    );
+    if functions > MAX_MASK_SIZE || System::size_of(states, functions) > most {
+        return Err(format!(
+            "{states} states with {functions} coefficients in each guard are more than the {most} parameters that can be fitted; \
+             use fewer states or symbols, or a lower degree"
+        ));
+    }
+    Ok(())
+}
