@@ -21,8 +21,8 @@ fn main() {
         ["--spring"] => return interfaces::answer_lines(),
         _ => {}
     }
-    let parts: [(&str, fn(u64)); 4] = [
-        ("thesis", networks::section_5_4),
+    let parts = [
+        ("thesis", networks::section_5_4 as fn(u64)),
         ("networks", networks::beside_algorithm_6),
         ("peer", peer::compare),
         ("interfaces", interfaces::time),

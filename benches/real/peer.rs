@@ -102,14 +102,14 @@ pub fn compare(seed: u64) {
         }
     }
     println!(
-        "\n| source | states found | perplexity above the source's | seconds | the same with `thesis` |\n|---|---|---|---|---|"
+        "\n| source | states found | perplexity above the source's | seconds | test words to which `thesis` gives no positive value |\n|---|---|---|---|---|"
     );
     for (states, symbols) in [(5, 4), (10, 8), (15, 12), (20, 6), (30, 10)] {
         let (source, mut random) =
             (random_source(states, symbols, &mut seeded(seed)), seeded(seed + 1));
         let [sample, tests] = [20_000, 2000]
             .map(|count| Distribution::new(&source).unwrap().draw(count, &mut random).unwrap());
-        let [(found, own, seconds), (_, spectral, _)] = [Algorithm::Default, Algorithm::Thesis]
+        let [(found, own, seconds, _), (.., spectral)] = [Algorithm::Default, Algorithm::Thesis]
             .map(|algorithm| {
                 let (settings, started) = (
                     Settings { algorithm, ..Settings::for_reals(source.alphabet.clone()) },
@@ -122,6 +122,8 @@ pub fn compare(seed: u64) {
                     model.states(),
                     100.0 * excess_perplexity(&model, &source, &tests),
                     started.elapsed().as_secs_f64(),
+                    100.0 * tests.iter().filter(|word| model.value(word) <= 0.0).count() as f64
+                        / tests.len() as f64,
                 )
             });
         println!(

@@ -45,7 +45,7 @@ fn pairs_give_the_true_states() {
     for (noise, bar) in [(0.0, 1e-10), (0.02, 0.007)] {
         let mut random = seeded(1);
         let pair = |index: usize| {
-            let word = signal(&UNIT, index % 9, &mut random);
+            let word = signal(&UNIT, index % 13, &mut random);
             Run::single(word.clone(), spring_value(&word) + noise * random.random_range(-1.0..1.0))
         };
         let (model, fit) = fit(UNIT, Algorithm::Default, (0..400).map(pair).collect());

@@ -132,6 +132,10 @@ fn each_layout_is_recognized() {
         shape("{\"word\":[],\"value\":2}\n{\"word\":[[0,0],[10,20]],\"values\":[1,2]}").1,
         [1, 1, 0]
     );
+    assert_eq!(
+        shape(r#"{"word":["-2.5","7.5"],"value":2}"#),
+        ("the reals from -3.5 to 8.5".into(), [1, 0, 0])
+    );
     assert_eq!(shape("3 3\n0\n2 0 1\n1 0\n"), (r#"the symbols "0", "1", "2""#.into(), [0, 0, 3]));
     assert_eq!(shape("\"ab\"\n{\"word\":\"\"}\n"), ("text".into(), [0, 0, 2]));
     for machine in [
@@ -162,6 +166,8 @@ fn a_bad_cell_is_named_by_line_and_column() {
         ("{\"word\":[1],\"vlaue\":2}", "line 1: there are other fields"),
         ("2 2\n1 0\n2 1 7\n", "line 3: column 3: \"7\" is not one of the 2 symbols"),
         ("3 2\n1 0\n", "announces 3 words"),
+        ("{\"word\":[1],\"value\":NaN}", "NaN and infinity are refused"),
+        ("[\n{\"word\":[1],\"value\":2}\n]", "one object on each line"),
     ] {
         let error = read(text, &[], None).err().unwrap_or_default();
         assert!(error.contains(mention), "{text}: {error}");

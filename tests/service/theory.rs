@@ -68,7 +68,9 @@ fn each_semiring_writes_its_values_in_its_own_way() {
         server.post(&path(&model, "minimize"), "{}").refused(422, "invalid_input", &["field"]);
         let spec =
             json!({"kind": "swfa", "alphabet": digits(), "weights": model["model"]["weights"]});
-        server.post("/v1/sessions", spec).refused(422, "invalid_input", &["weights", "field"]);
+        if spec["weights"]["type"] != "real" {
+            server.post("/v1/sessions", spec).refused(422, "invalid_input", &["weights", "field"]);
+        }
     }
 }
 

@@ -25,8 +25,12 @@ enum Label {
 }
 
 pub fn parse_line<'a, T: Deserialize<'a>>(line: usize, json: &'a str) -> Result<T, Invalid> {
-    parse(json.as_bytes())
-        .map_err(|invalid| fault(line, invalid.to_string().replace("line 1 column", "column")))
+    parse(json.as_bytes()).map_err(|invalid| {
+        let is_not_finite =
+            invalid.malformed && ["NaN", "Infinity"].iter().any(|name| json.contains(name));
+        let hint = if is_not_finite { "; NaN and infinity are refused" } else { "" };
+        fault(line, invalid.to_string().replace("line 1 column", "column") + hint)
+    })
 }
 
 pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {

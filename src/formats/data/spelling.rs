@@ -40,6 +40,12 @@ pub fn alphabet_of<'a>(
         {
             Ok(Alphabet::Real(interval))
         }
+        // Some writers put every number in quotes.
+        Some(Spelling::Names(_))
+            if measured && let Some(interval) = decimals_in_quotes(words.clone()) =>
+        {
+            Ok(Alphabet::Real(rounded_outward(interval)))
+        }
         Some(Spelling::Names(_)) | None => {
             let names = words
                 .flat_map(|word| if let Spelling::Names(names) = word { &names[..] } else { &[] });
@@ -50,6 +56,15 @@ pub fn alphabet_of<'a>(
         }
         Some(_) => Ok(Alphabet::Integer { min: 1 - (1 << 53), max: (1 << 53) - 1 }),
     }
+}
+
+fn decimals_in_quotes<'a>(words: impl Iterator<Item = &'a Spelling>) -> Option<Interval> {
+    let names =
+        words.flat_map(|word| if let Spelling::Names(names) = word { &names[..] } else { &[] });
+    let numbers: Vec<f64> = names
+        .map(|name| name.parse().ok().filter(|x: &f64| x.is_finite()))
+        .collect::<Option<_>>()?;
+    numbers.iter().any(|x| x.fract() != 0.0).then(|| Interval::around(numbers))?
 }
 
 /// Widened, with short ends where those still hold everything.

@@ -55,6 +55,10 @@ pub fn label(line: usize, text: &str) -> Result<Value, Invalid> {
     }
 }
 
+pub fn has_header(text: &str) -> bool {
+    Header::find(text, Layout::of).is_some()
+}
+
 pub fn read(text: &str) -> Result<Vec<Row>, Invalid> {
     let (found, layout) = Header::find(text, Layout::of).ok_or_else(|| {
 Invalid::new(

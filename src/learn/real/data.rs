@@ -130,14 +130,17 @@ impl Data {
         Some(Self::new(runs, self.scaling, parts))
     }
 
-    /// Other inputs like those seen: each trace backward, and from its middle on. The values mean nothing.
+    /// Other inputs like those seen, in longer traces: each backward, then from its middle on, and
+    /// then at half its pace. The values are zero.
     pub fn reordered(&self) -> Self {
-        let turned = |run: &Run| {
-            let (front, back) = run.word.split_at(run.word.len() / 2);
-            [run.word.iter().rev().cloned().collect(), Word::join(back, front)]
-                .map(|word| Run { word, values: run.values.clone() })
+        let turned = |Run { word, .. }: &Run| {
+            let (front, back) = word.split_at(word.len() / 2);
+            let slowed = word.iter().flat_map(|symbol| [symbol; 2]);
+            let word: Word =
+                word.iter().rev().chain(back).chain(front).chain(slowed).cloned().collect();
+            Run { values: vec![0.0; word.len().max(1)], word }
         };
-        Self::new(self.runs.iter().flat_map(turned).collect(), self.scaling, Vec::new())
+        Self::new(self.runs.iter().map(turned).collect(), self.scaling, Vec::new())
     }
 
     /// Whether most values come from traces.

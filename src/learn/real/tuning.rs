@@ -51,13 +51,19 @@ impl Tuning {
 /// Refuses a shape with too many parameters. A fit that cannot start from a spectral solution has
 /// to refine them all, which allows fewer.
 pub fn check_size(alphabet: &Alphabet, tuning: &Tuning, must_refine: bool) -> Result<(), String> {
+    const MAX_TERMS: usize = 500;
     const MAX_SPECTRAL_PARAMETERS: usize = 1 << 20;
     let functions = Basis::new(alphabet, extent(alphabet), 0).size_at(tuning.degree.unwrap_or(1));
     let (states, most) = (
         tuning.states.unwrap_or(1),
         if must_refine { MAX_PARAMETERS } else { MAX_SPECTRAL_PARAMETERS },
     );
-    if functions > MAX_MASK_SIZE || System::size_of(states, functions) > most {
+    if alphabet.names() == 0 && functions > MAX_TERMS {
+        return Err(format!(
+            "a polynomial of this degree has {functions} terms, and at most {MAX_TERMS} can be fitted"
+        ));
+    }
+    if System::size_of(states, functions) > most {
         return Err(format!(
             "{states} states with {functions} coefficients in each guard are more than the {most} parameters that can be fitted; \
              use fewer states or symbols, or a lower degree"

@@ -32,8 +32,19 @@ impl Search<'_> {
         let mut refined: Vec<Refined> =
             candidate.systems.iter().map(refine).collect::<Result<_, _>>()?;
         refined.retain(|refined| candidate.is_exact || self.is_usable(refined));
-        refined.sort_by(|a, b| a.squared_error.total_cmp(&b.squared_error));
-        Ok(refined.into_iter().map(|refined| refined.system).collect())
+        let doubts = if self.needs_stability {
+            self.disagreements(&refined)
+        } else {
+            vec![0.0; refined.len()]
+        };
+        let mut ranked = Vec::from_iter(
+            refined
+                .into_iter()
+                .zip(doubts)
+                .map(|(fit, doubt)| (fit.squared_error + doubt * doubt, fit.system)),
+        );
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(ranked.into_iter().map(|(_, system)| system).collect())
     }
 
     /// What meets all values to rounding error is the system itself, stable or not.
@@ -125,7 +136,9 @@ impl Search<'_> {
 
         let error = match root_mean_square(residuals.iter().copied()) {
             _ if !is_usable => f64::INFINITY,
-            error if self.needs_stability && !is_exact => error.hypot(self.disagreement(&fits)),
+            error if self.needs_stability && !is_exact => {
+                error.hypot(root_mean_square(self.disagreements(&fits)))
+            }
             error => error,
         };
 
@@ -143,17 +156,22 @@ impl Search<'_> {
         Ok(candidate)
     }
 
-    /// A held-out stretch lies between fitted ones, which flatters a model. How far the folds part on
-    /// other inputs shows what it has only guessed.
-    fn disagreement(&self, fits: &[Refined]) -> f64 {
+    /// For each fit, how far it is from the others on inputs that it has not seen. A held-out stretch
+    /// lies between fitted ones, which flatters a model; this shows what it has only guessed.
+    fn disagreements(&self, fits: &[Refined]) -> Vec<f64> {
         if fits.len() < 2 {
-            return 0.0;
+            return vec![0.0; fits.len()];
         }
         let other = self.data.reordered();
         let encoded = Encoded::new(&other, Arc::clone(&fits[0].system.basis));
         let outputs = Vec::from_iter(fits.iter().map(|fit| encoded.residuals(&fit.system)));
-        root_mean_square(
-            outputs.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| a - b)),
-        )
+        let gaps = |own: &Vec<f64>| {
+            root_mean_square(
+                outputs
+                    .iter()
+                    .map(|theirs| root_mean_square(own.iter().zip(theirs).map(|(a, b)| a - b))),
+            )
+        };
+        outputs.iter().map(gaps).collect()
     }
 }

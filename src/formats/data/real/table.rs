@@ -53,6 +53,9 @@ impl Columns {
 
     /// Names the first column that the likeliest header lacks.
     fn missing(&self, text: &str) -> Invalid {
+        if text.lines().take(3).any(|line| line.trim_start().starts_with(['{', '['])) {
+            return Invalid::new("JSON must have one object on each line, and nothing else");
+        }
         let names = || self.inputs.iter().chain(&self.output).chain(&self.trace);
         let is_known = |cells: &StringRecord| {
             names().any(|name| column(cells, &[name]).is_some()).then_some(())
@@ -74,7 +77,7 @@ impl Columns {
             match names().find(|name| column(&header.cells, &[name]).is_none()) {
                 Some(name) => format!("there is no column {:?} among {found}", excerpt(name)),
                 None => format!(
-                    "say which of the columns {found} are the inputs, with -x, and the output, with -y"
+                    "say which of the columns {found} are the inputs (-x) and the output (-y)"
                 ),
             },
         )
@@ -86,7 +89,17 @@ pub fn is_real(text: &str) -> bool {
     let Some((header, Layout { output: Some(output), inputs, has_words, .. })) =
         Header::find(text, |cells| Columns::default().find(cells))
     else {
-        return false;
+        // Under other names it is decimals that show measurements, and the error then lists the columns.
+        let has_decimals = |cells: &StringRecord| {
+            (cells
+                .iter()
+                .filter(|cell| cell.contains(['.', ',']) && Mark::looks_numeric(cell))
+                .count()
+                > 1)
+            .then_some(())
+        };
+        return !crate::formats::data::table::has_header(text)
+            && Header::find(text, has_decimals).is_some();
     };
     let is_machine_header = has_words || is_named(&header.cells[inputs[0]], INPUTS[0]);
     let is_measured = |cell: &str| match cell.trim().replacen(',', ".", 1).parse::<f64>() {

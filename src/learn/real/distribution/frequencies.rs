@@ -4,7 +4,7 @@ use super::classes::Classes;
 use super::counts::Counts;
 use super::{MAX_PROBABILITIES, Parts, Tallied};
 use crate::algebra::Reals;
-use crate::algebra::floats::dot;
+use crate::algebra::floats::{dot, root_mean_square};
 use crate::automata::{Swfa, Symbol};
 use crate::learn::real::Tuning;
 use crate::learn::real::report::{Fit, Watcher};
@@ -14,6 +14,9 @@ use crate::learn::{Limit, Settings, Stop};
 
 const MASK_SIZES: [usize; 3] = [30, 300, 3000];
 const MOST_STATES: usize = 40;
+
+/// The mask and the states are chosen on this many of the commonest words.
+const JUDGED_WORDS: usize = 2000;
 
 /// A held-out word counts as at least this share of its probability under uniform symbols, since
 /// the model may give it none, or less.
@@ -51,10 +54,22 @@ pub fn fit(
     };
     let held_out =
         Vec::from_iter(parts.held_out.iter().map(|(word, count)| (classes.encode(word), *count)));
+    // A value may be negative or above 1, so likelihood would be a poor judge. Squared error is a fair one.
+    let (mut common, drawn) =
+        (Vec::from_iter(&parts.whole), parts.held_out.iter().map(|(_, count)| count).sum::<f64>());
+    let has_choice = sizes.len() > 1 || tuning.states.is_none();
+    common.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let shares = foldhash::HashMap::from_iter(
+        parts.held_out.iter().map(|(word, count)| (word, count / drawn)),
+    );
+    let common = common.into_iter().take(if has_choice { JUDGED_WORDS } else { 0 });
+    let common = Vec::from_iter(
+        common.map(|(word, _)| (classes.encode(word), shares.get(word).copied().unwrap_or(0.0))),
+    );
     let solve = |words: &Tallied, mask: &Mask, states: usize| {
         of_sample(words, mask).spectrum(states).ok_or(Stop::Diverged)
     };
-    let mut choice: Option<(f64, Mask, usize)> = None;
+    let mut choice: Option<(f64, Mask, Counts)> = None;
     for size in sizes {
         let is_given = tuning.prefixes.is_some() && tuning.suffixes.is_some();
         let own = if is_given {
@@ -64,20 +79,21 @@ pub fn fit(
         };
         let mask = tuning.mask(own);
         let spectrum = solve(&parts.fitted, &mask, most)?;
-        for states in
-            (if tuning.states.is_some() { spectrum.states } else { spectrum.states.min(1) })
-                ..=spectrum.states
-        {
+        let fewest = if tuning.states.is_some() { spectrum.states } else { spectrum.states.min(1) };
+        for states in fewest..=spectrum.states {
             watcher.check()?;
             let model = tables(&spectrum, states, classes);
-            let likelihood =
-                held_out.iter().map(|(word, count)| count * log_value(&model, word)).sum();
-            if choice.as_ref().is_none_or(|choice| likelihood > choice.0 + 1.0) {
-                choice = Some((likelihood, mask.clone(), states));
+            let error =
+                root_mean_square(common.iter().map(|(word, share)| value(&model, word) - share));
+            if choice.as_ref().is_none_or(|choice| error < 0.99 * choice.0) {
+                choice = Some((error, mask.clone(), model));
             }
         }
     }
-    let (likelihood, mask, states) = choice.ok_or(Stop::Diverged)?;
+
+    let (_, mask, model) = choice.ok_or(Stop::Diverged)?;
+    let (states, likelihood) =
+        (model.states, held_out.iter().map(|(word, count)| count * log_value(&model, word)).sum());
     let spectrum = solve(&parts.whole, &mask, states)?;
     let fit =
         Fit { singular_values: spectrum.singular_values.clone(), ..parts.fit(likelihood, classes) };
@@ -103,13 +119,17 @@ fn tables(spectrum: &Spectrum, states: usize, classes: &Classes) -> Counts {
     model
 }
 
-fn log_value(model: &Counts, word: &[u32]) -> f64 {
+fn value(model: &Counts, word: &[u32]) -> f64 {
     let (mut state, mut next) = (model.starts().to_vec(), vec![0.0; model.states]);
     for &class in word {
         advance(&state, &model.numbers[model.place(class as usize, 0, 0)..], &mut next);
         std::mem::swap(&mut state, &mut next);
     }
-    let value = dot(&state, model.stops());
+    dot(&state, model.stops())
+}
+
+fn log_value(model: &Counts, word: &[u32]) -> f64 {
+    let value = value(model, word);
     let least = LEAST_SHARE.ln() - (word.len() + 1) as f64 * (model.symbols as f64 + 1.0).ln();
     if value > 0.0 && value <= 1.0 { value.ln().max(least) } else { least }
 }
