@@ -1,4 +1,5 @@
 fn main() {
-    // The migrations are embedded, so a new one must rebuild the crate.
+    // Both are embedded, so a new file must rebuild the crate.
     println!("cargo::rerun-if-changed=migrations");
+    println!("cargo::rerun-if-changed=src/web/assets");
 }

@@ -28,6 +28,32 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - {}
+  /v1/data:
+    post:
+      tags:
+      - sessions
+      summary: Read a file of data
+      description: Returns the spec of a session that fits a model to it, and stores nothing.
+      operationId: read_data
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DataFile'
+        required: true
+      responses:
+        '200':
+          description: The spec, with the data in it
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionSpec'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/models:
     get:
       tags:
@@ -245,6 +271,19 @@ paths:
         required: false
         schema:
           type: string
+      - name: around
+        in: query
+        description: '`dot` or `svg` shows only this state, the states that it leads to, and six that lead to it.'
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: rounded
+        in: query
+        description: '`dot` or `svg` rounds all weights to four digits, if one is long.'
+        required: false
+        schema:
+          type: boolean
       - name: id
         in: path
         required: true
@@ -584,6 +623,63 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/comparison:
+    get:
+      tags:
+      - inspection
+      summary: Set a fitted model beside its data
+      description: The session must have real weights, and have ended with a model.
+      operationId: get_comparison
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Up to 2000 pairs of values
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Comparison'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/events:
+    get:
+      tags:
+      - inspection
+      summary: Follow a session
+      description: |-
+        The data of each event is a whole `SessionState`: one at once, and one after each change, until
+        the session has ended. After a disconnect, connect again; with `Last-Event-ID`, a state that you
+        have is not sent twice. `EventSource` cannot send a token, so then read the stream with `fetch`.
+      operationId: watch_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The stream
+          content:
+            text/event-stream:
+              schema:
+                $ref: '#/components/schemas/SessionEvent'
+        '204':
+          description: The session has ended, and `Last-Event-ID` names its last state
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/sessions/{id}/exchange:
     post:
       tags:
@@ -636,6 +732,103 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/GuardLearner'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/hypotheses/{number}:
+    get:
+      tags:
+      - inspection
+      summary: Read one of the hypotheses so far
+      description: They are numbered from 1, and the event stream says how many there are.
+      operationId: get_past_hypothesis
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: number
+        in: path
+        required: true
+        schema:
+          type: integer
+          minimum: 0
+      responses:
+        '200':
+          description: It, and the counterexample that ended it
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PastHypothesis'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/hypotheses/{number}/export:
+    get:
+      tags:
+      - inspection
+      summary: Write one of a session's hypotheses in another format
+      operationId: export_hypothesis
+      parameters:
+      - name: format
+        in: query
+        description: 'Default: `json`.'
+        required: false
+        schema:
+          $ref: '#/components/schemas/Format'
+      - name: hide
+        in: query
+        description: 'What `dot` or `svg` leaves out: `sink`, `self-loops`, or both with a comma between them.'
+        required: false
+        schema:
+          type: string
+      - name: around
+        in: query
+        description: '`dot` or `svg` shows only this state, the states that it leads to, and six that lead to it.'
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: rounded
+        in: query
+        description: '`dot` or `svg` rounds all weights to four digits, if one is long.'
+        required: false
+        schema:
+          type: boolean
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: number
+        in: path
+        required: true
+        schema:
+          type: integer
+          minimum: 0
+      responses:
+        '200':
+          description: The text itself
+          content:
+            text/plain:
+              schema:
+                type: string
+            text/vnd.graphviz:
+              schema:
+                type: string
+            image/svg+xml:
+              schema:
+                type: string
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Model'
         default:
           description: A refusal or a failure
           content:
@@ -701,6 +894,9 @@ paths:
       description: |-
         The client speaks first. Each text message is an `ExchangeRequest`, and gets one `SocketReply`:
         an `ExchangeReply` or a `SocketError`. Closing the socket frees the words that it holds.
+
+        A browser cannot set `Authorization` here. It offers two subprotocols instead: `swfa`, and
+        `swfa.token.` followed by the token in hexadecimal.
       operationId: open_socket
       parameters:
       - name: id
@@ -831,7 +1027,7 @@ components:
         - type
         properties:
           of:
-            type: object
+            $ref: '#/components/schemas/Nested'
           type:
             type: string
             enum:
@@ -906,6 +1102,82 @@ components:
           - string
           - 'null'
           description: A label for the result.
+      additionalProperties: false
+    ComparedOver:
+      type: string
+      description: |-
+        `steps`: of traces, one after another. `words`: each with its value. `draws`: a sample's commonest
+        words, each with the decimal logarithm of its frequency and of its probability.
+      enum:
+      - steps
+      - words
+      - draws
+    Comparison:
+      type: object
+      required:
+      - over
+      - steps
+      - measured
+      - modelled
+      properties:
+        over:
+          $ref: '#/components/schemas/ComparedOver'
+        steps:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: The place of each pair among all, from 1.
+        measured:
+          type: array
+          items:
+            type: number
+            format: double
+        modelled:
+          type: array
+          items:
+            type: number
+            format: double
+    CurvePoint:
+      type: object
+      required:
+      - queries
+      - states
+      properties:
+        queries:
+          type: integer
+          minimum: 0
+        states:
+          type: integer
+          minimum: 0
+    DataFile:
+      type: object
+      description: 'Measurements, draws or labelled words: CSV, JSON Lines, PAutomaC or Abbadingo.'
+      required:
+      - text
+      properties:
+        text:
+          type: string
+        name:
+          type:
+          - string
+          - 'null'
+          description: For errors, and the session's label.
+        input_columns:
+          type: array
+          items:
+            type: string
+          description: 'For measurements in CSV. Default: `input`, `u`, `x` or `word`.'
+        output_column:
+          type:
+          - string
+          - 'null'
+          description: 'Default: `output`, `y` or `value`.'
+        trace_column:
+          type:
+          - string
+          - 'null'
+          description: 'Tells several traces apart. Default: `trace` or `run`, if there is one.'
       additionalProperties: false
     DfaModel:
       type: object
@@ -1379,11 +1651,7 @@ components:
         - type
         properties:
           values:
-            type: object
-            additionalProperties:
-              $ref: '#/components/schemas/Weight'
-            propertyNames:
-              type: string
+            $ref: '#/components/schemas/TableValues'
           type:
             type: string
             enum:
@@ -1470,7 +1738,7 @@ components:
         - type
         properties:
           model:
-            type: object
+            $ref: '#/components/schemas/Nested'
           type:
             type: string
             enum:
@@ -1702,6 +1970,11 @@ components:
             $ref: '#/components/schemas/Edge'
           description: Each symbol leaves each state exactly once.
       additionalProperties: false
+    Nested:
+      type: object
+      description: |-
+        An alphabet or a model within another. It is a plain object here, because generators of clients
+        drop recursive schemas.
     NewModel:
       type: object
       description: A model to store, given as exactly one of `model`, `expression`, `att`, `dot` and `regex`.
@@ -1810,6 +2083,39 @@ components:
       - hadamard
       - scale
       - star
+    PastHypothesis:
+      type: object
+      description: One of a session's hypotheses, and what became of it.
+      required:
+      - number
+      - states
+      properties:
+        number:
+          type: integer
+          minimum: 0
+        states:
+          type: integer
+          minimum: 0
+        hypothesis:
+          oneOf:
+          - $ref: '#/components/schemas/Model'
+            description: Null once the session's earlier hypotheses fill 8 MiB, unless it is the last.
+          - type: 'null'
+        counterexample:
+          oneOf:
+          - $ref: '#/components/schemas/Word'
+            description: The word that refuted it.
+          - type: 'null'
+        answer:
+          oneOf:
+          - $ref: '#/components/schemas/WordValue'
+            description: The counterexample's true value.
+          - type: 'null'
+        predicted:
+          oneOf:
+          - $ref: '#/components/schemas/WordValue'
+            description: Its value under the hypothesis.
+          - type: 'null'
     Phase:
       type: string
       description: |-
@@ -1939,6 +2245,19 @@ components:
           type:
           - string
           - 'null'
+    SessionEvent:
+      type: object
+      description: The fields of one server-sent event.
+      required:
+      - id
+      - data
+      properties:
+        id:
+          type: string
+        data:
+          type: string
+          description: A `SessionState`.
+          contentMediaType: application/json
     SessionPage:
       type: object
       required:
@@ -2053,6 +2372,31 @@ components:
           min: 0
           type: integer
         kind: swfa
+    SessionState:
+      type: object
+      description: One event of a session's stream. Each is complete, so a client that has missed some loses nothing.
+      required:
+      - session
+      - workers
+      - curve
+      - hypotheses
+      properties:
+        session:
+          $ref: '#/components/schemas/Session'
+        workers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Worker'
+          description: Those seen last, since the session came into memory.
+        curve:
+          type: array
+          items:
+            $ref: '#/components/schemas/CurvePoint'
+          description: Where the number of states changed, at up to 200 points.
+        hypotheses:
+          type: integer
+          description: How many there are to step through.
+          minimum: 0
     Signal:
       type: object
       required:
@@ -2169,6 +2513,13 @@ components:
             $ref: '#/components/schemas/Transition'
           description: Two states without a transition have the zero guard; with several, the sum.
       additionalProperties: false
+    TableValues:
+      type: object
+      description: The weight of each name.
+      additionalProperties:
+        $ref: '#/components/schemas/Weight'
+      propertyNames:
+        type: string
     Teacher:
       type: string
       description: |-
@@ -2425,6 +2776,28 @@ components:
           items:
             $ref: '#/components/schemas/Word'
       additionalProperties: false
+    Worker:
+      type: object
+      required:
+      - answers
+      - holds
+      - last_seen
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+        answers:
+          type: integer
+          description: The new answers that it has handed in.
+          minimum: 0
+        holds:
+          type: integer
+          description: The open words that are leased to it.
+          minimum: 0
+        last_seen:
+          type: string
+          format: date-time
   securitySchemes:
     token:
       type: http

@@ -3,11 +3,11 @@
 //! To learn a function in your own process, start at [`learn`]. To run the service, use the
 //! `swfa` binary. Each module uses only those before it in this list:
 //!
-//! 1. [`algebra`]: semirings, fields and exact linear algebra
+//! 1. [`algebra`]: semirings, fields and linear algebra
 //! 2. [`automata`]: alphabets, guards, models and their operations
 //! 3. [`learn`]: learners, and the tester for black boxes
 //! 4. [`formats`]: JSON, expressions, regexes, data files, DOT, drawings and AT&T text
-//! 5. `store`, `session`, `http`, `cli`: the service and its command line
+//! 5. `store`, `session`, `http`, `web`, `cli`: the service, its page and its command line
 
 pub mod algebra;
 pub mod automata;
@@ -18,3 +18,4 @@ mod http;
 pub mod learn;
 mod session;
 mod store;
+mod web;

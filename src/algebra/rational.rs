@@ -48,6 +48,16 @@ impl Rational {
         self.0.denom()
     }
 
+    /// The nearest float, nearly. Both parts may be too large for one.
+    pub fn to_f64(&self) -> f64 {
+        let [(above, raised), (below, lowered)] =
+            [self.numerator(), self.denominator()].map(|part| {
+                let dropped = part.bit_len().saturating_sub(64);
+                ((part >> dropped).to_f64().value(), dropped as f64)
+            });
+        above / below * (raised - lowered).exp2()
+    }
+
     pub fn is_integer(&self) -> bool {
         self.denominator().is_one()
     }

@@ -57,7 +57,7 @@ impl Location {
             let store = open(&self.database).await?;
             let service =
                 Service::new(store.clone(), Duration::from_secs(DEFAULT_IDLE_SECONDS), usize::MAX);
-            return Ok(Client::Local { router: service.router(Access::Local), store });
+            return Ok(Client::Local { router: service.router(Access::default()), store });
         };
         ensure!(
             ["http", "https"].contains(&url.scheme()),

@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::print;
 use super::shape::read_text;
 use crate::algebra::floats::root_mean_square;
-use crate::automata::{Alphabet, Model, Value, Word};
+use crate::automata::{Alphabet, Model, Value};
 use crate::formats::data::real::{Columns, Measurements, Rows};
-use crate::formats::{plot, rounded};
+use crate::formats::{Comparison, Over, plot, rounded};
 use crate::learn::Run;
-
-/// The rarer words of a sample say little of their probability.
-const PLOTTED_WORDS: usize = 500;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -67,79 +64,45 @@ impl Measuring {
 
     /// Prints the model's values and, if there are measured ones, its error.
     pub fn simulate(&self, model: &Model, file: PathBuf) -> Result<ExitCode> {
-        let mut data = self.read(&[file], Some(model.alphabet().clone()), true)?;
-        data.traces.extend(data.sample.drain(..).map(|word| Run { word, values: Vec::new() }));
-        let [measured, modelled] = side_by_side(model, &data)?;
+        let data = self.read(&[file], Some(model.alphabet().clone()), true)?;
+        let inputs = data.sample.iter().map(|word| Run { word: word.clone(), values: Vec::new() });
+        let comparison =
+            Comparison::new(model, &Vec::from_iter(data.runs().into_iter().chain(inputs)), &[])?;
+        let Comparison { measured, modelled, .. } = &comparison;
         print(&String::from_iter(
             modelled.iter().map(|&value| format!("{}\n", Value::Real(value))),
         ))?;
         if !measured.is_empty() {
             let centre: f64 = measured.iter().map(|value| value / measured.len() as f64).sum();
             let error =
-                rounded(root_mean_square(measured.iter().zip(&modelled).map(|(a, b)| a - b)));
+                rounded(root_mean_square(measured.iter().zip(modelled).map(|(a, b)| a - b)));
             let constant = rounded(root_mean_square(measured.iter().map(|value| value - centre)));
             eprintln!(
                 "The RMS error on {} values is {error}, and the best constant's {constant}.",
                 measured.len()
             );
         }
-        self.draw(model, &data).map(|()| ExitCode::SUCCESS)
+        self.write_plot(&data.quantity, || Ok(comparison)).map(|()| ExitCode::SUCCESS)
     }
 
     pub fn draw(&self, model: &Model, data: &Measurements) -> Result<()> {
+        self.write_plot(&data.quantity, || Ok(Comparison::new(model, &data.runs(), &data.sample)?))
+    }
+
+    fn write_plot(
+        &self,
+        quantity: &str,
+        compare: impl FnOnce() -> Result<Comparison>,
+    ) -> Result<()> {
         let Some(file) = &self.plot else { return Ok(()) };
-        let [measured, modelled] = if data.sample.is_empty() {
-            side_by_side(model, data)?
-        } else {
-            log_frequencies(model, &data.sample)?
-        };
-        let svg = match data {
-            _ if !data.sample.is_empty() => {
+        let Comparison { over, measured, modelled, .. } = compare()?;
+        let svg = match over {
+            Over::Steps => plot::over_time(quantity, &measured, &modelled),
+            Over::Words => plot::against_each_other(quantity, &measured, &modelled),
+            Over::Draws => {
                 plot::against_each_other("log₁₀ of a word's probability", &measured, &modelled)
             }
-            _ if data.pairs.is_empty() => plot::over_time(&data.quantity, &measured, &modelled),
-            _ => plot::against_each_other(&data.quantity, &measured, &modelled),
         };
         std::fs::write(file, svg?).with_context(|| format!("cannot write {}", file.display()))
     }
-}
-
-fn values(model: &Model, words: &[Word]) -> Result<Vec<f64>> {
-    let real = |value| {
-        if let Value::Real(value) = value {
-            Ok(value)
-        } else {
-            bail!("the model's weights are not real")
-        }
-    };
-    model.values(words)?.into_iter().map(real).collect()
-}
-
-/// The measured values and the model's: first of the words, then of the traces.
-fn side_by_side(
-    model: &Model,
-    Measurements { pairs, traces, .. }: &Measurements,
-) -> Result<[Vec<f64>; 2]> {
-    let mut modelled = values(model, &Vec::from_iter(pairs.iter().map(|pair| pair.word.clone())))?;
-    for trace in traces {
-        modelled.extend(model.simulate(&trace.word)?);
-    }
-    Ok([pairs.iter().chain(traces).flat_map(|run| &run.values).copied().collect(), modelled])
-}
-
-fn log_frequencies(model: &Model, sample: &[Word]) -> Result<[Vec<f64>; 2]> {
-    let mut counts = indexmap::IndexMap::<Word, usize>::new();
-    sample.iter().for_each(|word| *counts.entry(word.clone()).or_default() += 1);
-    let (words, counts): (Vec<_>, Vec<_>) =
-        counts.sorted_by(|_, a, _, b| b.cmp(a)).take(PLOTTED_WORDS).unzip();
-    let pairs = counts
-        .into_iter()
-        .zip(values(model, &words)?)
-        .filter(|&(_, probability)| probability > 0.0);
-    let (measured, modelled) = pairs
-        .map(|(count, probability)| {
-            ((count as f64 / sample.len() as f64).log10(), probability.log10())
-        })
-        .unzip();
-    Ok([measured, modelled])
 }

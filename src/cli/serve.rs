@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use axum::http::HeaderValue;
 use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 
-use crate::http::{Access, DEFAULT_IDLE_SECONDS, DEFAULT_MAX_BODY_MIB, Service};
+use crate::http::{Access, DEFAULT_IDLE_SECONDS, DEFAULT_MAX_BODY_MIB, Service, read_origin};
 use crate::store::Store;
 
 pub const DEFAULT_DATABASE: &str = "swfa.db";
@@ -24,6 +25,12 @@ pub struct Serve {
     /// The bearer token that clients must send
     #[arg(long, env = "SWFA_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Let pages from this origin use the service, such as http://localhost:5173. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = read_origin)]
+    allow_origin: Vec<HeaderValue>,
+    /// Stop when standard input closes, so as not to outlive the program that started it
+    #[arg(long)]
+    until_input_ends: bool,
     /// The size limit of a request body or WebSocket message
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MAX_BODY_MIB)]
     max_body_mib: usize,
@@ -38,7 +45,7 @@ impl Serve {
         let cannot_listen = || format!("cannot listen on {}", self.listen);
         let addresses: Vec<SocketAddr> =
             tokio::net::lookup_host(&self.listen).await.with_context(cannot_listen)?.collect();
-        let access = match self.token {
+        let token = match self.token {
             Some(token) => {
                 let is_sendable =
                     !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
@@ -46,14 +53,15 @@ impl Serve {
                     is_sendable,
                     "the token must be printable ASCII without blanks, and not empty"
                 );
-                Access::Token(token)
+                Some(token)
             }
-            None if addresses.iter().all(|address| address.ip().is_loopback()) => Access::Local,
+            None if addresses.iter().all(|address| address.ip().is_loopback()) => None,
             None => bail!(
                 "{} is not a loopback address, so a token is needed: set SWFA_TOKEN or --token",
                 self.listen
             ),
         };
+        let access = Access { token, origins: self.allow_origin };
         let interrupted = super::interruption()?;
         let listener = TcpListener::bind(&addresses[..]).await.with_context(cannot_listen)?;
         let store = open(&self.database).await?;
@@ -68,14 +76,15 @@ impl Serve {
 
         let url = format!("http://{}", listener.local_addr()?);
         tracing::info!(
-            "listening on {url} with {}; the API page is {url}/docs/",
+            "listening on {url} with {}; open that address in a browser",
             self.database.display()
         );
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         tokio::select! {
-            result = axum::serve(listener, service.router(access)) => result?,
-            () = interrupted => {}
-        }
+                    result = axum::serve(listener, service.router(access)) => result?,
+                    () = interrupted => {}
+        _ = async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await }, if self.until_input_ends => {}
+                }
         Ok(store.checkpoint().await?)
     }
 }

@@ -13,7 +13,7 @@ use crate::automata::{Alphabet, Model, ModelType, Weights};
 use crate::formats::json::{
     Evidence, Kind, ModelSummary, Verification, parse, read_model, write_model,
 };
-use crate::formats::{Format, Hide, Located, att, dot};
+use crate::formats::{Format, Hide, Located, Look, att, dot};
 
 /// What a command needs to read a model that is named on the command line.
 #[derive(clap::Args)]
@@ -158,6 +158,12 @@ pub struct Destination {
     /// What a drawing leaves out
     #[arg(long, value_enum, value_name = "PARTS", value_delimiter = ',', conflicts_with = "store")]
     hide: Vec<Hide>,
+    /// Draw only this state and its neighbours
+    #[arg(long, value_name = "STATE", conflicts_with = "store")]
+    around: Option<usize>,
+    /// Round a drawing's weights to four digits, if one is long
+    #[arg(long, conflicts_with = "store")]
+    rounded: bool,
     /// Write it to this file, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -175,7 +181,10 @@ impl Destination {
             client.close().await?;
             return super::print(&format!("{}\n", stored.id));
         }
-        let text = self.format.write_without(model, &self.hide)?;
+        let text = self.format.write_as(
+            model,
+            &Look { hidden: self.hide.clone(), around: self.around, is_rounded: self.rounded },
+        )?;
         match &self.output {
             Some(file) => std::fs::write(file, text)
                 .with_context(|| format!("cannot write {}", file.display())),

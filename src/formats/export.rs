@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::json::write_model;
-use super::{Hide, Invalid, att, dot, drawing, expression, readable, regex};
+use super::{Invalid, Look, att, dot, drawing, expression, readable, regex};
 use crate::automata::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
@@ -32,19 +32,25 @@ pub enum Format {
 
 impl Format {
     pub fn write(self, model: &Model) -> Result<String, Invalid> {
-        self.write_without(model, &[])
+        self.write_as(model, &Look::default())
     }
 
-    pub fn write_without(self, model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
+    pub fn write_as(self, model: &Model, look: &Look) -> Result<String, Invalid> {
         match self {
             Self::Dot => match model {
-                Model::Machine(machine) if hidden.is_empty() && !machine.is_symbolic() => {
+                Model::Machine(machine) if *look == Look::default() && !machine.is_symbolic() => {
                     Ok(dot::write(machine))
                 }
-                _ => drawing::dot(model, hidden),
+                _ => drawing::dot(model, look),
             },
-            Self::Svg => drawing::svg(model, hidden),
-            _ if !hidden.is_empty() => Err(Invalid::new("applies only to dot and svg").at("hide")),
+            Self::Svg => drawing::svg(model, look),
+            _ if !look.hidden.is_empty() => {
+                Err(Invalid::new("applies only to dot and svg").at("hide"))
+            }
+            _ if *look != Look::default() => {
+                Err(Invalid::new("`around` and `rounded` apply only to dot and svg"))
+            }
+
             Self::Json => Ok(format!("{}\n", write_model(model).text())),
             Self::Text => Ok(readable(model)),
             Self::Expression => expression::write(model).map(|text| text + "\n"),

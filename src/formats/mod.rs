@@ -1,6 +1,7 @@
 //! Models, words and messages as text. Nothing here knows about HTTP or SQL.
 
 pub mod att;
+mod comparison;
 pub mod data;
 pub mod dot;
 mod drawing;
@@ -13,7 +14,8 @@ pub mod plot;
 mod readable;
 pub mod regex;
 
-pub use drawing::Hide;
+pub use comparison::{Comparison, Over};
+pub use drawing::{Hide, Look};
 pub use export::Format;
 pub use invalid::{Invalid, Located, excerpt};
 pub use notation::{Notation, rounded};

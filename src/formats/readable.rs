@@ -4,7 +4,7 @@ use super::drawing::{grouped, outputs};
 use super::expression::label;
 use super::regex::spell;
 use super::{Notation, excerpt, rounded};
-use crate::algebra::Reals;
+use crate::algebra::{Rationals, Reals, Semiring};
 use crate::automata::{Machine, Model, Swfa, Value, Weights, with_swfa};
 
 /// More would scroll the heading away, and nobody would read them.
@@ -13,13 +13,24 @@ const SHOWN_TRANSITIONS: usize = 200;
 /// The states with their weights or outputs, and each transition with its guard or label.
 /// What is too long to read is left out, and marked with `…`. Real weights keep four digits.
 pub fn readable(model: &Model) -> String {
-    let lines = match model {
-        Model::Real(swfa) => {
-            lines(&swfa.map(Reals, &mut |&weight| rounded(weight).parse().unwrap_or(weight)))
+    let short = matches!(model, Model::Real(_)).then(|| with_short_weights(model)).flatten();
+    with_swfa!(short.as_ref().unwrap_or(model), swfa => lines(swfa), machine => machine_lines(machine)).join("\n") + "\n"
+}
+
+/// The model with every weight rounded to four digits, if some weight is long.
+pub(super) fn with_short_weights(model: &Model) -> Option<Model> {
+    const SHORT_BITS: usize = 40;
+    let short = |weight: f64| rounded(weight).parse().unwrap_or(weight);
+    let swfa = match model {
+        Model::Real(swfa) => swfa.map(Reals, &mut |&weight| short(weight)),
+        Model::Rational(swfa)
+            if swfa.weights().any(|weight| Rationals.bits(weight) > SHORT_BITS) =>
+        {
+            swfa.map(Reals, &mut |weight| short(weight.to_f64()))
         }
-        _ => with_swfa!(model, swfa => lines(swfa), machine => machine_lines(machine)),
+        _ => return None,
     };
-    lines.join("\n") + "\n"
+    swfa.into_model().ok()
 }
 
 fn machine_lines(machine: &Machine) -> Vec<String> {

@@ -1,6 +1,8 @@
 //! Routes, the WebSocket, errors and the OpenAPI description. Knows no SQL and no algebra.
 
 mod access;
+mod events;
+mod export;
 mod models;
 mod openapi;
 mod paging;
@@ -13,7 +15,7 @@ mod teaching;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use access::{Access, is_loopback};
+pub use access::{Access, is_loopback, read_origin};
 use axum::extract::DefaultBodyLimit;
 use axum::response::IntoResponse;
 use axum::{Router, middleware};
@@ -50,12 +52,13 @@ impl Service {
         let (api, _) = routes().split_for_parts();
         let layers = ServiceBuilder::new()
             .layer(TraceLayer::new_for_http())
+            .layer(access.cors())
             .layer(middleware::map_response_with_state(self.max_body, problem::from_plain_error))
             .map_response(IntoResponse::into_response)
             .layer(CatchPanicLayer::new())
             .layer(middleware::from_fn_with_state(Arc::new(access), access::check))
             .layer(DefaultBodyLimit::max(self.max_body));
-        api.merge(openapi::pages()).layer(layers).with_state(self)
+        api.merge(openapi::pages()).merge(crate::web::page()).layer(layers).with_state(self)
     }
 }
 
@@ -70,13 +73,18 @@ fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(sessions::cancel_session))
         .routes(routes!(sessions::list_answers))
         .routes(routes!(sessions::get_hypothesis))
+        .routes(routes!(sessions::get_past_hypothesis))
+        .routes(routes!(export::export_hypothesis))
+        .routes(routes!(sessions::get_comparison))
+        .routes(routes!(events::watch_session))
+        .routes(routes!(sessions::read_data))
         .routes(routes!(sessions::get_table))
         .routes(routes!(sessions::get_guards))
         .routes(routes!(models::create_model, models::list_models))
         .routes(routes!(models::get_model, models::delete_model))
         .routes(routes!(models::minimize))
         .routes(routes!(models::combine))
-        .routes(routes!(models::export))
+        .routes(routes!(export::export))
         .routes(routes!(teaching::evaluate))
         .routes(routes!(teaching::equivalence))
         .routes(routes!(real::simulate))

@@ -4,20 +4,17 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, LOCATION, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use super::Service;
 use super::paging::Paging;
 use super::problem::Problem;
 use crate::automata::Model;
+use crate::formats::Invalid;
 use crate::formats::json::{
-    Combine, Evidence, Minimize, ModelJson, ModelPage, NewModel, StoredModel, check_name, parse,
-    to_text,
+    Combine, Evidence, Minimize, ModelPage, NewModel, StoredModel, check_name, parse, to_text,
 };
-use crate::formats::{Format, Hide, Invalid, excerpt};
 use crate::session::compute;
 
 /// Builds a model off the async workers, and stores it.
@@ -127,47 +124,4 @@ pub async fn combine(
         )
     };
     created(&service, name, Evidence::not_learned(summary), build).await
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct Export {
-    /// Default: `json`.
-    format: Option<Format>,
-    /// What `dot` or `svg` leaves out: `sink`, `self-loops`, or both with a comma between them.
-    hide: Option<String>,
-}
-
-impl Export {
-    fn hidden(&self) -> Result<Vec<Hide>, Invalid> {
-        let names =
-            self.hide.iter().flat_map(|list| list.split(',')).filter(|name| !name.is_empty());
-        let read = |name| {
-            parse(to_text(&name).as_bytes()).map_err(|_| {
-                Invalid::new(format!("{:?} is neither sink nor self-loops", excerpt(name)))
-                    .at("hide")
-            })
-        };
-        names.map(read).collect()
-    }
-}
-
-/// Write a model in another format
-#[utoipa::path(get, path = "/v1/models/{id}/export", tag = "models", params(Export),
-    responses((status = OK, description = "The text itself", content(
-        (String = "text/plain"), (String = "text/vnd.graphviz"), (String = "image/svg+xml"),
-        (ModelJson = "application/json"),
-    ))))]
-pub async fn export(
-    State(service): State<Service>,
-    Path(id): Path<String>,
-    Query(export): Query<Export>,
-) -> Result<impl IntoResponse, Problem> {
-    let (model, format) =
-        (service.models.parsed(&id).await?.model, export.format.unwrap_or(Format::Json));
-    let text = compute(move || Ok(format.write_without(&model, &export.hidden()?)?)).await?;
-    // A browser that opens a drawing may style it, and do nothing else.
-    let policy = (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'");
-    Ok(([(CONTENT_TYPE, format.media_type()), (X_CONTENT_TYPE_OPTIONS, "nosniff"), policy], text))
 }

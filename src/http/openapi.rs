@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use axum::Router;
 use axum::http::header::{CONTENT_TYPE, X_FRAME_OPTIONS};
 use axum::middleware::map_response;
-use axum::response::{Redirect, Response};
+use axum::response::Response;
 use axum::routing::get;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -16,6 +16,7 @@ use super::Service;
 use super::problem::{PROBLEM_JSON, Problem};
 use super::socket::SocketReply;
 use crate::formats::Format;
+use crate::formats::json::Snapshot;
 
 pub const SPEC_PATH: &str = "/openapi.yaml";
 pub const DOCS_PATH: &str = "/docs";
@@ -23,7 +24,7 @@ pub const DOCS_PATH: &str = "/docs";
 #[derive(OpenApi)]
 #[openapi(
     info(title = "swfa", license(name = "MIT OR Apache-2.0", identifier = "MIT OR Apache-2.0")),
-    components(schemas(Format, Problem, SocketReply)),
+    components(schemas(Format, Problem, Snapshot, SocketReply)),
     security((), ("token" = [])),
     tags(
         (name = "sessions", description = "Start a session, and answer its queries"),
@@ -66,7 +67,6 @@ pub fn pages() -> Router<Service> {
     let page = SwaggerUi::new(DOCS_PATH).config(Config::from(SPEC_PATH).validator_url("none"));
     Router::from(page)
         .route(SPEC_PATH, get(async || ([(CONTENT_TYPE, "application/yaml")], openapi_yaml())))
-        .route("/", get(async || Redirect::temporary(&format!("{DOCS_PATH}/"))))
         .layer(map_response(forbid_framing))
 }
 

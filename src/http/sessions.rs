@@ -12,11 +12,13 @@ use utoipa::IntoParams;
 use super::Service;
 use super::paging::Paging;
 use super::problem::Problem;
+use crate::formats::data::DataFile;
 use crate::formats::json::{
     AnswerPage, ExchangeJson, GuardsView, HypothesisView, Reply, SessionPage, SessionView,
-    SpecJson, Status, TableView,
+    SpecJson, Status, StepView, TableView, Written, parse,
 };
-use crate::formats::{Invalid, excerpt};
+use crate::formats::{Comparison, Invalid, excerpt};
+use crate::session::compute;
 
 type Answer<T> = Result<Json<T>, Problem>;
 
@@ -133,6 +135,39 @@ pub async fn get_hypothesis(
     Path(id): Path<String>,
 ) -> Answer<HypothesisView> {
     Ok(Json(service.sessions.hypothesis(&id).await?))
+}
+
+/// Read one of the hypotheses so far
+///
+/// They are numbered from 1, and the event stream says how many there are.
+#[utoipa::path(get, path = "/v1/sessions/{id}/hypotheses/{number}", tag = "inspection",
+    responses((status = OK, description = "It, and the counterexample that ended it", body = StepView)))]
+pub async fn get_past_hypothesis(
+    State(service): State<Service>,
+    Path((id, number)): Path<(String, usize)>,
+) -> Answer<StepView> {
+    Ok(Json(service.sessions.step(&id, number).await?))
+}
+
+/// Set a fitted model beside its data
+///
+/// The session must have real weights, and have ended with a model.
+#[utoipa::path(get, path = "/v1/sessions/{id}/comparison", tag = "inspection",
+    responses((status = OK, description = "Up to 2000 pairs of values", body = Comparison)))]
+pub async fn get_comparison(
+    State(service): State<Service>,
+    Path(id): Path<String>,
+) -> Answer<Comparison> {
+    Ok(Json(service.sessions.comparison(&id).await?))
+}
+
+/// Read a file of data
+///
+/// Returns the spec of a session that fits a model to it, and stores nothing.
+#[utoipa::path(post, path = "/v1/data", tag = "sessions", request_body = DataFile,
+    responses((status = OK, description = "The spec, with the data in it", body = SpecJson)))]
+pub async fn read_data(body: Bytes) -> Answer<Written> {
+    Ok(Json(compute(move || Ok(Written::new(&parse::<DataFile>(&body)?.spec()?))).await?))
 }
 
 /// Read the observation table

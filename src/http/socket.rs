@@ -10,6 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Service;
+use super::access::SOCKET_PROTOCOL;
 use super::problem::{Code, Problem};
 use crate::formats::json::{Reply, to_text};
 use crate::session::Socket;
@@ -45,6 +46,9 @@ enum ErrorTag {
 ///
 /// The client speaks first. Each text message is an `ExchangeRequest`, and gets one `SocketReply`:
 /// an `ExchangeReply` or a `SocketError`. Closing the socket frees the words that it holds.
+///
+/// A browser cannot set `Authorization` here. It offers two subprotocols instead: `swfa`, and
+/// `swfa.token.` followed by the token in hexadecimal.
 #[utoipa::path(get, path = "/v1/sessions/{id}/ws", tag = "sessions",
     responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")),
     extensions(("x-websocket" = json!({
@@ -58,6 +62,7 @@ pub async fn open_socket(
 ) -> Result<Response, Problem> {
     service.sessions.check_exists(&id).await?;
     let upgrade = upgrade
+        .protocols([SOCKET_PROTOCOL])
         .max_message_size(service.max_body)
         .max_frame_size(service.max_body)
         .read_buffer_size(16 << 10);

@@ -36,8 +36,9 @@ pub enum Event<'a, M> {
     Fitted { states: usize, error: f64 },
     /// The coming queries test this hypothesis.
     Testing(&'a M),
-    /// The hypothesis is wrong on a word.
-    Refuted,
+    /// The hypothesis is given up, usually because it is wrong `on` a word. It comes along where
+    /// that costs nothing, since it may never have been shown.
+    Refuted { on: Option<&'a Word>, hypothesis: Option<&'a M> },
     /// A fact that this run never asked for is now its counterexample. A teacher that
     /// [offers](Teacher::offered) the word in a later run makes that run take the same path.
     Adopted(&'a Word),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::final_table::write_table;
+use super::history::History;
 use super::live::{Need, Session};
 use super::models::model_row;
 use super::{Result, compute};
@@ -58,24 +59,25 @@ impl Session {
     pub async fn end(self: &Arc<Self>, outcome: Outcome<Model>) -> Result<()> {
         self.save().await?;
         let session = Arc::clone(self);
-        let (ending, end) = compute(move || Ok(session.conclude(&outcome))).await?;
+        let (ending, end, history) = compute(move || Ok(session.conclude(&outcome))).await?;
         self.store.end_session(&self.id, &end).await?;
         tracing::info!(session = self.id, reason = ?ending.reason, states = ending.states, "ended");
         let mut state = self.lock();
-        (state.need, state.hypothesis) = (Need::Nothing(ending), None);
+        (state.need, state.hypothesis, state.history) = (Need::Nothing(ending), None, history);
         self.changed.notify_waiters();
         Ok(())
     }
 
-    fn conclude(&self, outcome: &Outcome<Model>) -> (Ending, SessionEnd) {
-        let (progress, table, shown) = {
+    fn conclude(&self, outcome: &Outcome<Model>) -> (Ending, SessionEnd, History) {
+        let (progress, table, shown, mut history) = {
             let state = self.lock();
-            (state.progress(), state.table.clone(), state.current().cloned())
+            (state.progress(), state.table.clone(), state.current().cloned(), state.history.clone())
         };
         let evidence = self.evidence(outcome, progress);
         let reason = evidence.stop_reason;
         let model = outcome.model.as_ref().map(|model| {
             let shown = shown.filter(|shown| shown.model == *model);
+            history.end_with(model.states(), shown.is_some());
             let json = shown.map_or_else(|| write_model(model), |shown| shown.json.clone());
             model_row(self.spec.name.clone(), model, &json, evidence).1
         });
@@ -91,8 +93,14 @@ impl Session {
             answers: outcome.facts,
             questions: WordJson::all(&self.spec.alphabet, &outcome.questions),
         };
-        let (status, final_table) =
-            (status_name(ending.status()), write_table(&self.spec.alphabet, &table));
-        (ending.clone(), SessionEnd { status, ending: to_text(&ending), final_table, model })
+        let (status, final_table) = (
+            status_name(ending.status()),
+            write_table(&self.spec.alphabet, &table, history.clone()),
+        );
+        (
+            ending.clone(),
+            SessionEnd { status, ending: to_text(&ending), final_table, model },
+            history,
+        )
     }
 }

@@ -30,6 +30,10 @@ impl ServiceError {
         Self::NotFound { what: "session", id: id.into() }
     }
 
+    pub(super) fn no_step(number: usize) -> Self {
+        Self::NotFound { what: "hypothesis", id: number.to_string() }
+    }
+
     pub(super) fn no_model(id: &str) -> Self {
         Self::NotFound { what: "model", id: id.into() }
     }

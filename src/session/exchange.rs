@@ -86,11 +86,18 @@ impl Session {
     /// Adds the entry to the ledger, frees the worker's other words, and wakes the learner if it
     /// now has what it was waiting for. Returns whether anything was new.
     pub fn take_in(self: &Arc<Self>, entry: Entry, worker: Option<&Worker>) -> Result<bool> {
-        let is_news = self.check(|State { ledger, need, .. }| {
+        let is_news = self.check(|state| {
+            let progress = state.progress();
+            let State { ledger, need, activity, .. } = state;
             let verdicts = |ledger: &Ledger| ledger.offered.len() + ledger.accepted.len();
             let (mark, known, judged) = (ledger.mark(), ledger.answers.len(), verdicts(ledger));
             ledger.add(&self.spec, entry)?;
             let is_news = ledger.mark() != mark;
+            // A learner that is catching up with its facts has had more states before.
+            if worker.is_none() || !matches!(need, Need::Computing) {
+                activity.passed(progress.membership_queries, progress.states);
+            }
+            worker.inspect(|worker| activity.heard(worker, ledger.answers.len() - known));
             ledger.round_trips += usize::from(is_news);
             ledger.verdicts += verdicts(ledger) - judged;
             let is_met = match need {

@@ -1,8 +1,10 @@
-//! An ended session's last table. It is kept for inspection only: no learner resumes from it.
+//! An ended session's last table, and its hypotheses. They are kept for inspection only: no learner
+//! resumes from them.
 
 use serde::{Deserialize, Serialize};
 
 use super::error::stored;
+use super::history::History;
 use super::{Result, ServiceError};
 use crate::automata::{Alphabet, Word};
 use crate::formats::Invalid;
@@ -18,9 +20,11 @@ struct TableJson {
     samples: WordJson,
     degree: Option<usize>,
     borders: Vec<i64>,
+    #[serde(default)]
+    history: History,
 }
 
-pub fn write_table(alphabet: &Alphabet, table: &TableReport) -> String {
+pub fn write_table(alphabet: &Alphabet, table: &TableReport, history: History) -> String {
     let TableReport { prefixes, suffixes, rows, guards } = table;
     to_text(&TableJson {
         prefixes: WordJson::all(alphabet, prefixes),
@@ -29,11 +33,12 @@ pub fn write_table(alphabet: &Alphabet, table: &TableReport) -> String {
         samples: WordJson::new(alphabet, &guards.samples),
         degree: guards.degree,
         borders: guards.borders.clone(),
+        history,
     })
 }
 
-pub fn read_table(spec: &Spec, json: &str) -> Result<TableReport> {
-    let TableJson { prefixes, suffixes, rows, samples, degree, borders } = stored(json)?;
+pub fn read_table(spec: &Spec, json: &str) -> Result<(TableReport, History)> {
+    let TableJson { prefixes, suffixes, rows, samples, degree, borders, history } = stored(json)?;
     let (alphabet, mut reader) = (&spec.alphabet, ValueReader::new(spec.model_type));
     let table = || {
         let suffixes = WordJson::read_all("suffixes", &suffixes, alphabet)?;
@@ -48,5 +53,5 @@ pub fn read_table(spec: &Spec, json: &str) -> Result<TableReport> {
             guards: GuardReport { samples: samples.read(alphabet)?.to_vec(), degree, borders },
         })
     };
-    table().map_err(ServiceError::unreadable)
+    Ok((table().map_err(ServiceError::unreadable)?, history))
 }

@@ -2,15 +2,16 @@
 
 use super::ending::{Ending, status_name};
 use super::error::stored;
-use super::live::{Need, Session, content_id};
+use super::history::Step;
+use super::live::{Need, Session, State, content_id};
 use super::{Result, ServiceError, Sessions, compute, next_cursor, timestamp};
 use crate::automata::Word;
-use crate::formats::Invalid;
 use crate::formats::json::{
     AnswerJson, AnswerPage, GuardsView, HypothesisView, ModelSummary, Phase, Progress, SessionPage,
-    SessionView, SpecJson, Status, TableView, TeacherJson, ValueJson, WordJson, Written,
-    write_borders,
+    SessionView, Snapshot, SpecJson, Status, StepView, TableView, TeacherJson, ValueJson, WordJson,
+    Written, read_model, write_borders,
 };
+use crate::formats::{Comparison, Invalid};
 use crate::store::{Page, SessionFilter, SessionRow};
 
 impl Session {
@@ -125,6 +126,66 @@ impl Sessions {
             let refuted = stored::<ModelSummary>(&row.summary)?.evidence.disagreements > 0;
             let hypothesis = Written::from_text(row.model).map_err(ServiceError::unreadable)?;
             Ok(HypothesisView { hypothesis_id: content_id(&hypothesis), hypothesis, refuted })
+        })
+        .await
+    }
+
+    /// Everything that a front end follows.
+    pub async fn snapshot(&self, id: &str) -> Result<Snapshot> {
+        let session = self.hold_caught_up(id).await?;
+        let view = session.view();
+        session.check(|State { activity, history, need, .. }| Snapshot {
+            session: view,
+            workers: activity.workers(|worker| {
+                if let Need::Answers(batch) = &need { batch.held_by(worker) } else { 0 }
+            }),
+            curve: activity.curve(),
+            hypotheses: history.len(),
+        })
+    }
+
+    /// The hypotheses are numbered from 1.
+    pub async fn step(&self, id: &str, number: usize) -> Result<StepView> {
+        let session = self.hold_caught_up(id).await?;
+        let (step, is_last) = session
+            .check(|state| (state.history.get(number).cloned(), number == state.history.len()))?;
+        let Step { states, mut json, counterexample } =
+            step.ok_or_else(|| ServiceError::no_step(number))?;
+        if json.is_none() && is_last && counterexample.is_none() {
+            json = Some(self.hypothesis(id).await?.hypothesis);
+        }
+        compute(move || {
+            let word = counterexample
+                .as_ref()
+                .map(|word| word.read(&session.spec.alphabet))
+                .transpose()?;
+            let answer = word
+                .as_ref()
+                .and_then(|word| session.lock().ledger.answers.get(word).map(ValueJson::new));
+            let value = |(word, json): (Word, &Written)| {
+                read_model(json.text().as_bytes())
+                    .ok()?
+                    .values(&[word])
+                    .ok()?
+                    .first()
+                    .map(ValueJson::new)
+            };
+            let predicted = word.zip(json.as_ref()).and_then(value);
+            Ok(StepView { number, states, hypothesis: json, counterexample, answer, predicted })
+        })
+        .await
+    }
+
+    /// The session's values beside those of its model.
+    pub async fn comparison(&self, id: &str) -> Result<Comparison> {
+        let session = self.hold_fresh(id).await?;
+        let model_id =
+            session.view().model_id.ok_or_else(|| ServiceError::NoHypothesis(id.into()))?;
+        let model = self.models.parsed(&model_id).await?.model;
+        compute(move || {
+            let (runs, sample) =
+                session.check(|state| (state.ledger.runs(), state.ledger.sample.clone()))?;
+            Ok(Comparison::new(&model, &runs, &sample)?.thinned())
         })
         .await
     }

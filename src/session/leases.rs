@@ -94,6 +94,12 @@ impl Batch {
         self.leases.insert(worker, lease);
     }
 
+    /// How many open words the worker holds.
+    pub fn held_by(&self, worker: &Worker) -> usize {
+        let words = self.leases.get(worker).into_iter().flat_map(|lease| &lease.words);
+        words.filter(|&word| self.unanswered.contains(word)).count()
+    }
+
     pub fn next_expiry(&self) -> Option<Instant> {
         self.leases.values().map(|lease| lease.until).min()
     }

@@ -164,6 +164,15 @@ impl Ledger {
         answers.iter().map(|(word, value)| (word.clone(), value.clone()))
     }
 
+    /// All real values: the recorded ones, and then the answers.
+    pub fn runs(&self) -> Vec<Run> {
+        let known = self.answers.iter().filter_map(|(word, value)| match value {
+            Value::Real(value) => Some(Run::single(word.clone(), *value)),
+            _ => None,
+        });
+        self.recorded.iter().cloned().chain(known).collect()
+    }
+
     pub fn since(&self, mark: Mark) -> Entry {
         Entry {
             given: Given::default(),

@@ -8,7 +8,9 @@ use sha2::{Digest, Sha256};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+use super::activity::Activity;
 use super::ending::Ending;
+use super::history::History;
 use super::leases::Batch;
 use super::ledger::{Ledger, Mark};
 use super::tutor::Tutor;
@@ -59,6 +61,8 @@ pub struct State {
     pub fitted: Option<(usize, f64)>,
     pub hypothesis: Option<Arc<Shown>>,
     pub refuted: bool,
+    pub history: History,
+    pub activity: Activity,
     /// The exchanges that are waiting for words.
     pub takers: usize,
     pub last_used: Instant,
@@ -125,6 +129,8 @@ impl Session {
             fitted: None,
             hypothesis: None,
             refuted: false,
+            history: History::default(),
+            activity: Activity::default(),
             takers: 0,
             last_used: Instant::now(),
             failure: None,

@@ -3,12 +3,14 @@
 //! A session is its spec and its facts. Everything else is derived: to resume, the learner runs
 //! again from the start, and finds its earlier questions already answered.
 
+mod activity;
 mod ending;
 mod error;
 mod evidence;
 mod exchange;
 mod final_table;
 mod fit_evidence;
+mod history;
 mod inspect;
 mod leases;
 mod ledger;

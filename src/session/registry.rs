@@ -9,6 +9,7 @@ use std::time::Duration;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
+use super::activity::Activity;
 use super::ending::{Ending, status_name};
 use super::error::stored;
 use super::final_table::read_table;
@@ -46,7 +47,7 @@ type Slots = Mutex<HashMap<String, Arc<Slot>>>;
 #[derive(Clone)]
 pub struct Sessions {
     pub(super) store: Store,
-    models: Models,
+    pub(super) models: Models,
     slots: Arc<Slots>,
 }
 
@@ -225,10 +226,11 @@ impl Sessions {
             let ledger = Ledger::load(&spec, &facts)?;
             let session =
                 Session::new(row.id, row.created_at, spec, store, ledger, facts.len() as i64);
+            session.lock().activity = Activity::of_log(&facts)?;
             if let (Some(ending), Some(table)) = (row.ending, table) {
                 let mut state = session.lock();
                 state.need = Need::Nothing(stored::<Ending>(&ending)?);
-                state.table = read_table(&session.spec, &table)?;
+                (state.table, state.history) = read_table(&session.spec, &table)?;
             }
             Ok(Arc::new(session))
         })

@@ -8,11 +8,11 @@ use super::live::Session;
 use super::teacher::Clients;
 use super::{Result, compute};
 use crate::algebra::{ExactField, Rationals, Reals};
-use crate::automata::{Model, ModelType, Swfa, Value, Weights};
+use crate::automata::{Model, ModelType, Swfa, Weights};
 use crate::formats::json::TeacherJson;
 use crate::learn::{
-    BuiltIn, Outcome, Run, Settings, Stop, fit_recordings, fit_sample, infer_machine,
-    learn_machine, learn_real, learn_swfa,
+    BuiltIn, Outcome, Settings, Stop, fit_recordings, fit_sample, infer_machine, learn_machine,
+    learn_real, learn_swfa,
 };
 
 type Learning = Pin<Box<dyn Future<Output = Outcome<Model>> + Send>>;
@@ -73,6 +73,7 @@ impl Session {
     }
 
     fn learning(self: &Arc<Self>) -> Learning {
+        self.lock().history = Default::default();
         let (session, settings) = (Arc::clone(self), self.settings());
         match self.spec.model_type {
             ModelType::Swfa(Weights::Rational) => {
@@ -133,19 +134,13 @@ async fn fit(settings: Settings, session: Arc<Session>) -> Outcome<Swfa<Reals>> 
     if session.spec.teacher != TeacherJson::None {
         return learn_real(&settings, tuning, &recorded, &mut clients).await;
     }
-    let answers = Vec::from_iter(session.lock().ledger.answers_from(0));
-    let facts = answers.len();
-    let known = answers.into_iter().filter_map(|answer| match answer {
-        (word, Value::Real(value)) => Some(Run::single(word, value)),
-        _ => None,
-    });
+    let (runs, facts) = {
+        let ledger = &session.lock().ledger;
+        (ledger.runs(), ledger.answers.len())
+    };
+
     let outcome = match sample.is_empty() {
-        true => fit_recordings(
-            &settings,
-            tuning,
-            recorded.iter().cloned().chain(known).collect(),
-            &mut clients,
-        ),
+        true => fit_recordings(&settings, tuning, runs, &mut clients),
         false => fit_sample(&settings, tuning, &sample, &mut clients),
     };
     Outcome { facts, ..outcome }

@@ -44,7 +44,27 @@ impl<V, M: Clone + Into<Model>> Clients<V, M> {
         let shown = Arc::new(Shown::new(hypothesis.clone().into()));
         let mut state = self.session.lock();
         (state.hypothesis, state.refuted) = (Some(Arc::clone(&shown)), false);
+        state.history.add(shown.model.states(), Some(shown.json.clone()));
         shown
+    }
+
+    fn refute(&self, counterexample: Option<&Word>, hypothesis: Option<&M>) {
+        let (is_shown, has_room) = {
+            let state = self.session.lock();
+            (state.current().is_some(), state.history.has_room())
+        };
+        // A resumed run passes its earlier hypotheses without showing them.
+        let unshown = hypothesis
+            .filter(|_| !is_shown && has_room)
+            .map(|hypothesis| Shown::new(hypothesis.clone().into()));
+        let mut state = self.session.lock();
+        if let Some(Shown { model, json, .. }) = &unshown {
+            state.history.add(model.states(), Some(json.clone()));
+        }
+        if let Some(word) = counterexample.filter(|_| is_shown || unshown.is_some()) {
+            state.history.refute(WordJson::new(&self.session.spec.alphabet, word));
+        }
+        state.refuted = true;
     }
 }
 
@@ -162,7 +182,7 @@ where
                 self.session.lock().fitted = error.is_finite().then_some((states, error))
             }
             Event::Testing(hypothesis) => drop(self.show(hypothesis)),
-            Event::Refuted => self.session.lock().refuted = true,
+            Event::Refuted { on, hypothesis } => self.refute(on, hypothesis),
             Event::Adopted(word) => {
                 self.session.lock().ledger.offered.push(word.clone());
                 self.skip_own_offer();

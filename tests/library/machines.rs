@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 use swfa::automata::{Alphabet, Machine, MachineKind, Model, Value, Word};
 use swfa::formats::json::{read_model, write_model};
-use swfa::formats::{Format, Hide, dot};
+use swfa::formats::{Format, Hide, Look, dot};
 
 use crate::cases;
 use crate::common::machines::{KINDS, inputs, lock, random_machine, shortest_difference};
@@ -150,13 +150,17 @@ fn a_drawing_can_hide_the_sink_and_the_self_loops() {
     let model = Model::from(dot::read(text, None).unwrap());
     for format in [Format::Dot, Format::Svg] {
         let shown = |hidden: &[Hide]| {
-            let text = format.write_without(&model, hidden).unwrap();
+            let text = format
+                .write_as(&model, &Look { hidden: hidden.to_vec(), ..Look::default() })
+                .unwrap();
             ["loop", "back", "fatal", "dead"].map(|output| text.contains(output))
         };
         assert_eq!(shown(&[]), [true; 4]);
         assert_eq!(shown(&[Hide::Sink]), [true, true, false, false]);
         assert_eq!(shown(&[Hide::SelfLoops]), [false, true, true, false]);
     }
-    let partial = Format::Dot.write_without(&model, &[Hide::SelfLoops]).unwrap();
+    let partial = Format::Dot
+        .write_as(&model, &Look { hidden: vec![Hide::SelfLoops], ..Look::default() })
+        .unwrap();
     assert!(dot::read(&partial, None).unwrap_err().cause.contains("is a drawing"));
 }

@@ -69,3 +69,59 @@ fn an_open_address_without_a_token_is_refused_before_anything_starts() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn only_listed_origins_get_cors_headers() {
+    let preflight = |server: &Server, origin: &str| {
+        let request = server
+            .request("OPTIONS", "/v1/sessions")
+            .header("origin", origin)
+            .header("access-control-request-method", "POST");
+        request.send().unwrap().headers().get("access-control-allow-origin").cloned()
+    };
+    assert_eq!(preflight(&Server::start(&[]), "https://app.example"), None);
+    let server =
+        Server::start(&["--token", "s3cret", "--allow-origin", "HTTPS://App.example:443/"]);
+    assert_eq!(preflight(&server, "https://app.example").unwrap(), "https://app.example");
+    assert_eq!(preflight(&server, "https://app.example.evil"), None);
+    let list = |origin| server.request("GET", "/v1/models").header("origin", origin);
+    let refusal = list("https://app.example").send().unwrap();
+    assert!(
+        refusal.status() == 401 && refusal.headers().contains_key("access-control-allow-origin")
+    );
+    send(list("https://app.example").bearer_auth("s3cret")).ok();
+    send(list("http://app.example").bearer_auth("s3cret")).refused(
+        403,
+        "foreign_origin",
+        &["--allow-origin"],
+    );
+    for origin in ["*", "null", "app.example", "https://*.example", "https://app.example/page"] {
+        assert_eq!(
+            swfa().args(["serve", "--allow-origin", origin]).output().unwrap().status.code(),
+            Some(2)
+        );
+    }
+}
+
+#[test]
+fn a_subprotocol_can_carry_the_token() {
+    let server = Server::start(&["--token", "a/b"]);
+    let created = send(
+        server
+            .request("POST", "/v1/sessions")
+            .bearer_auth("a/b")
+            .body(tutor(1).spec("full").to_string()),
+    )
+    .ok();
+    let session = format!("/v1/sessions/{}", created["id"].as_str().unwrap());
+    let status = |offer| handshake(&server, &session, "sec-websocket-protocol", offer);
+    assert_eq!(
+        ["swfa, swfa.token.612F62", "swfa, swfa.token.612f63", "swfa"].map(status),
+        [101, 401, 401]
+    );
+    assert_eq!(
+        ["/", "/web/main.js", "/web/../v1/models", "/web/none.js"]
+            .map(|path| server.get(path).status),
+        [200, 200, 401, 404]
+    );
+}

@@ -38,7 +38,7 @@ fn chromium(profile: &tempfile::TempDir) -> Command {
 fn the_api_page_renders_offline() {
     let (server, profile) = (Server::start(&[]), tempfile::tempdir().unwrap());
     let output = chromium(&profile)
-        .args(["--virtual-time-budget=20000", "--dump-dom", &server.url("/")])
+        .args(["--virtual-time-budget=20000", "--dump-dom", &server.url("/docs/")])
         .output()
         .unwrap();
     let page = String::from_utf8_lossy(&output.stdout);

@@ -24,6 +24,7 @@ mod shell;
 #[cfg(unix)]
 mod steps;
 mod theory;
+mod watching;
 mod workers;
 
 use common::{Recipe, SHORT, seeded};

@@ -4,20 +4,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 
 use super::data::Data;
 use super::lesson::{Keeping, Lesson, Subject};
+use super::report;
 use super::tuning::Tuning;
-use super::{report, spec};
-use crate::automata::{Alphabet, ModelType, Value, Weights};
+use crate::automata::{Alphabet, Weights};
 use crate::cli::measurements::Measuring;
 use crate::cli::shape::{Shape, read_text};
 use crate::formats::data::real::{Measurements, is_real};
-use crate::formats::json::{
-    AlphabetJson, ExampleJson, Kind, SpecJson, TraceJson, ValueJson, WordJson, parse,
-};
-use crate::learn::Run;
+use crate::formats::json::{Kind, LimitsJson, SpecJson, parse, to_text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -52,19 +48,22 @@ impl Fit {
     pub async fn run(mut self) -> Result<ExitCode> {
         self.data.data.append(&mut self.files);
         let measurements = self.measurements()?;
-        let spec = match &measurements {
-            Some(measurements) => self.real_spec(measurements)?,
-            None => {
-                let data = self
-                    .data
-                    .read(self.shape.kind, self.shape.alphabet()?)?
-                    .context("give a file of data")?;
-                SpecJson {
-                    examples: spec::examples(&data).collect(),
-                    ..self.spec(ModelType::Machine(data.kind).into(), &data.alphabet)?
-                }
-            }
+        let data = match &measurements {
+            Some(measurements) => SpecJson {
+                weights: self.tuning.weights(Some(Weights::Real))?,
+                fit: self.tuning.overrides(),
+                ..measurements.into()
+            },
+            None => (&self
+                .data
+                .read(self.shape.kind, self.shape.alphabet()?)?
+                .context("give a file of data")?)
+                .into(),
         };
+        let limits = Some(LimitsJson { max_states: self.max_states, max_queries: None });
+        let algorithm = parse(to_text(&self.algorithm).as_bytes())?;
+        let spec = SpecJson { algorithm, limits, seed: Some(self.seed), ..data };
+
         let client = self.keeping.location.connect().await?;
         let draw = |model: &_| {
             measurements.map_or(Ok(()), |measurements| self.measuring.draw(model, &measurements))
@@ -98,35 +97,5 @@ impl Fit {
         let is_real =
             !files.is_empty() && (wants_reals || self.shape.kind.is_some() || looks_real());
         is_real.then(|| self.measuring.read(files, alphabet, false)).transpose()
-    }
-
-    fn spec(&self, kind: Kind, alphabet: &Alphabet) -> Result<SpecJson> {
-        let spec = json!({
-            "kind": kind,
-            "alphabet": AlphabetJson::from(alphabet),
-            "teacher": "none",
-            "algorithm": self.algorithm,
-            "limits": {"max_states": self.max_states},
-            "seed": self.seed,
-        });
-        Ok(parse(spec.to_string().as_bytes())?)
-    }
-
-    fn real_spec(
-        &self,
-        Measurements { alphabet, pairs, traces, sample, .. }: &Measurements,
-    ) -> Result<SpecJson> {
-        let example = |pair: &Run| ExampleJson {
-            word: WordJson::new(alphabet, &pair.word),
-            value: Some(ValueJson::new(&Value::Real(pair.values[0]))),
-        };
-        Ok(SpecJson {
-            weights: self.tuning.weights(Some(Weights::Real))?,
-            fit: self.tuning.overrides(),
-            examples: pairs.iter().map(example).collect(),
-            traces: traces.iter().map(|trace| TraceJson::new(alphabet, trace)).collect(),
-            sample: WordJson::all(alphabet, sample),
-            ..self.spec(Kind::Swfa, alphabet)?
-        })
     }
 }

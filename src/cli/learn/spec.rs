@@ -11,8 +11,7 @@ use crate::cli::client::{Client, escaped};
 use crate::cli::shape::{Shape, word_argument};
 use crate::formats::data::Dataset;
 use crate::formats::json::{
-    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, TeacherJson, ValueJson, WordJson,
-    parse,
+    AlphabetJson, ExampleJson, Kind, ModelSummary, SpecJson, TeacherJson, ValueJson, parse,
 };
 
 #[derive(clap::Args)]
@@ -131,7 +130,7 @@ impl Search {
         spec["limits"] = json!({"max_states": self.max_states, "max_queries": self.max_queries});
         spec["seed"] = json!(self.seed);
         let mut spec: SpecJson = parse(spec.to_string().as_bytes())?;
-        spec.examples.extend(data.iter().flat_map(examples));
+        spec.examples.extend(data.iter().flat_map(|data| SpecJson::from(data).examples));
         for example in &self.example {
             let word = word_argument(example, alphabet == Some(Alphabet::Text))?;
             let value = (!is_asked && kind == Kind::Dfa)
@@ -144,11 +143,4 @@ impl Search {
     pub fn has_examples(&self) -> bool {
         !self.example.is_empty()
     }
-}
-
-pub fn examples(data: &Dataset) -> impl Iterator<Item = ExampleJson> {
-    data.examples.iter().map(|(word, value)| ExampleJson {
-        word: WordJson::new(&data.alphabet, word),
-        value: Some(ValueJson::new(value)),
-    })
 }

@@ -5,12 +5,14 @@ mod abbadingo;
 mod json_lines;
 pub mod real;
 mod records;
+mod spec;
 mod spelling;
 mod table;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
+pub use spec::DataFile;
 use spelling::{Spelling, alphabet_of};
 
 use super::json::{WordJson, plain};

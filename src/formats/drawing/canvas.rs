@@ -11,6 +11,13 @@ use layout::core::style::StyleAttr;
 const CHARACTER: (f64, f64) = (8.4, 17.0);
 const MARGIN: f64 = 12.0;
 
+/// The layout library takes a character for a square of this size, so each line is given to it twice.
+pub const CELL: usize = 9;
+
+pub fn spaced(label: &str) -> String {
+    Vec::from_iter(label.lines().flat_map(|line| [line; 2])).join("\n")
+}
+
 const STYLE: &str = "<style>text{font:14px monospace;text-anchor:middle;white-space:pre}\
     rect{fill:#fff}.s{fill:none;stroke:#333;stroke-width:1.5}</style>\n\
     <marker id=\"head\" markerWidth=\"8\" markerHeight=\"6\" refX=\"8\" refY=\"3\" \
@@ -57,8 +64,8 @@ impl RenderBackend for Canvas {
     }
 
     fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
-        let top = centre.y - CHARACTER.1 * text.lines().count() as f64 / 2.0;
-        for (line, row) in text.lines().zip(0..) {
+        let top = centre.y - CHARACTER.1 * text.lines().step_by(2).count() as f64 / 2.0;
+        for (line, row) in text.lines().step_by(2).zip(0..) {
             let (width, y) = (
                 CHARACTER.0 * line.chars().count() as f64 + 4.0,
                 top + CHARACTER.1 * f64::from(row),

@@ -72,8 +72,20 @@ fn visible(name: &str) -> String {
 }
 
 impl Drawing {
-    pub(super) fn of_machine(machine: &Machine, hides_sink: bool) -> Self {
-        let is_hidden = |state| hides_sink && state != machine.initial() && machine.is_dead(state);
+    /// With a `centre`, only the states next to it get their edges.
+    pub(super) fn of_machine(machine: &Machine, hides_sink: bool, centre: Option<usize>) -> Self {
+        let is_hidden = |state| {
+            hides_sink
+                && state != machine.initial()
+                && Some(state) != centre
+                && machine.is_dead(state)
+        };
+        let is_near = |source| {
+            centre.is_none_or(|centre| {
+                source == centre
+                    || machine.inputs().any(|input| machine.target(source, input) == centre)
+            })
+        };
         let shown: indexmap::IndexSet<usize> =
             (0..machine.states()).filter(|&state| !is_hidden(state)).collect();
         let state = |&state: &usize| State {
@@ -86,7 +98,7 @@ impl Drawing {
             is_final: machine.accepts(state),
         };
         let mut edges = Vec::new();
-        for (from, &source) in shown.iter().enumerate() {
+        for (from, &source) in shown.iter().enumerate().filter(|&(_, &source)| is_near(source)) {
             for (target, mut lines) in grouped(machine, source) {
                 if lines.len() > MAX_LABEL_LINES {
                     let more = format!("… and {} more", lines.len() - MAX_LABEL_LINES);
@@ -96,6 +108,6 @@ impl Drawing {
                 edges.extend(shown.get_index_of(&target).map(|to| (from, to, label)));
             }
         }
-        Self { states: shown.iter().map(state).collect(), edges }
+        Self { states: shown.iter().map(state).collect(), edges, is_ordered: false }
     }
 }

@@ -3,10 +3,10 @@
 mod canvas;
 mod machine;
 
-use canvas::Canvas;
+use canvas::{CELL, Canvas, spaced};
 use indexmap::IndexSet;
 use layout::core::base::Orientation;
-use layout::core::geometry::Point;
+use layout::core::geometry::{Point, Position};
 use layout::core::style::StyleAttr;
 use layout::std_shapes::render::get_shape_size;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
@@ -16,6 +16,7 @@ pub use machine::{grouped, outputs};
 use serde::Deserialize;
 
 use super::expression::label;
+use super::readable::with_short_weights;
 use super::{Invalid, Notation, excerpt};
 use crate::automata::{Budget, Model, Swfa, Transition, with_swfa};
 
@@ -25,6 +26,9 @@ const MAX_SVG_EDGES: usize = 300;
 
 /// The search for fewer crossings takes seconds on more.
 const MAX_UNTANGLED_EDGES: usize = 80;
+
+/// Many states lead to a sink or to the start, and all of them would be no neighbourhood.
+const MAX_PREDECESSORS: usize = 6;
 
 /// A label's lines are about this long.
 const LINE_LENGTH: usize = 32;
@@ -39,6 +43,17 @@ pub enum Hide {
     SelfLoops,
 }
 
+/// What a drawing shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    pub hidden: Vec<Hide>,
+    /// Only this state, the states that it leads to, and a few that lead to it.
+    pub around: Option<usize>,
+    /// If a weight is long, all keep four digits.
+    pub is_rounded: bool,
+}
+
+#[derive(Clone)]
 struct State {
     name: String,
     /// Stands under the name.
@@ -51,15 +66,52 @@ struct State {
 struct Drawing {
     states: Vec<State>,
     edges: Vec<(usize, usize, String)>,
+    /// The states are listed from left to right.
+    is_ordered: bool,
 }
 
 impl Drawing {
-    fn new(model: &Model, hidden: &[Hide]) -> Result<Self, Invalid> {
-        let mut drawing = with_swfa!(model,
+    fn new(model: &Model, Look { hidden, around, is_rounded }: &Look) -> Result<Self, Invalid> {
+        if let Some(state) = around.filter(|&state| state >= model.states()) {
+            return Err(Invalid::new(format!(
+                "there is no state {state} among the {} states",
+                model.states()
+            ))
+            .at("around"));
+        }
+        let short = is_rounded.then(|| with_short_weights(model)).flatten();
+        let mut drawing = with_swfa!(short.as_ref().unwrap_or(model),
             swfa => Self::of_swfa(swfa)?,
-            machine => Self::of_machine(machine, hidden.contains(&Hide::Sink)));
+            machine => Self::of_machine(machine, hidden.contains(&Hide::Sink), *around));
         drawing.edges.retain(|(from, to, _)| from != to || !hidden.contains(&Hide::SelfLoops));
-        Ok(drawing)
+        let centre = around.and_then(|centre| {
+            drawing.states.iter().position(|state| state.name == format!("q{centre}"))
+        });
+        Ok(match centre {
+            Some(centre) => drawing.around(centre),
+            None => drawing,
+        })
+    }
+
+    fn around(self, centre: usize) -> Self {
+        let (leaving, others): (Vec<_>, Vec<_>) =
+            self.edges.into_iter().partition(|edge| edge.0 == centre);
+        let entering = Vec::from_iter(
+            others.into_iter().filter(|edge| edge.1 == centre).take(MAX_PREDECESSORS),
+        );
+        let sources = entering
+            .iter()
+            .map(|edge| edge.0)
+            .filter(|&source| leaving.iter().all(|edge| edge.1 != source));
+        let mut kept = IndexSet::<usize>::from_iter(sources.chain([centre]));
+        let renumbered =
+            |(from, to, label)| (kept.insert_full(from).0, kept.insert_full(to).0, label);
+        let edges = leaving.into_iter().chain(entering).map(renumbered).collect();
+        Self {
+            states: kept.iter().map(|&state| self.states[state].clone()).collect(),
+            edges,
+            is_ordered: true,
+        }
     }
 
     fn of_swfa<S: Notation>(swfa: &Swfa<S>) -> Result<Self, Invalid> {
@@ -81,6 +133,7 @@ impl Drawing {
         Ok(Self {
             states: (0..swfa.states()).map(state).collect(),
             edges: merged.iter().map(edge).collect(),
+            is_ordered: false,
         })
     }
 }
@@ -105,12 +158,12 @@ fn wrapped(text: &str) -> String {
     lines.join("\n")
 }
 
-pub fn dot(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
+pub fn dot(model: &Model, look: &Look) -> Result<String, Invalid> {
     // Graphviz reads backslash escapes and character entities in a label.
     let quote = |text: &str| {
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
     };
-    let drawing = Drawing::new(model, hidden)?;
+    let drawing = Drawing::new(model, look)?;
     let mut lines = vec!["digraph swfa {\n  kind=drawing;\n  rankdir=LR;".to_owned()];
     for state in &drawing.states {
         let (name, shape) = (&state.name, if state.is_final { "doublecircle" } else { "circle" });
@@ -128,11 +181,11 @@ pub fn dot(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
     Ok(lines.join("\n") + "\n}\n")
 }
 
-pub fn svg(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
-    let Drawing { states, mut edges } = Drawing::new(model, hidden)?;
+pub fn svg(model: &Model, look: &Look) -> Result<String, Invalid> {
+    let Drawing { states, mut edges, is_ordered } = Drawing::new(model, look)?;
     if states.len() > MAX_SVG_STATES || edges.len() > MAX_SVG_EDGES {
         return Err(Invalid::new(format!(
-            "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); hide the sink and self-loops, or export DOT instead",
+            "{} states and {} transitions are past the size budget of an SVG ({MAX_SVG_STATES} and {MAX_SVG_EDGES}); hide the sink and self-loops, draw around one state, or export DOT instead",
             states.len(),
             edges.len()
         )));
@@ -145,24 +198,20 @@ pub fn svg(model: &Model, hidden: &[Hide]) -> Result<String, Invalid> {
     for state in &states {
         let shape =
             if state.is_final { ShapeKind::new_double_circle } else { ShapeKind::new_circle };
-        let node = graph.add_node(element(shape(&state.label())));
+        let node = graph.add_node(element(shape(&spaced(&state.label())), None));
         if let Some(weight) = &state.initial {
-            let dot = Element::create(
-                ShapeKind::new_circle(""),
-                StyleAttr::simple(),
-                Orientation::LeftToRight,
-                Point::splat(3.0),
-            );
-            let start = graph.add_node(dot);
-            graph.add_edge(Arrow::simple(weight), start, node);
+            let start = graph.add_node(element(ShapeKind::new_circle(""), Some(Point::splat(3.0))));
+
+            graph.add_edge(arrow(weight), start, node);
         }
         nodes.push(node);
     }
     let keeps_crossings = edges.len() > MAX_UNTANGLED_EDGES;
-    let order = search_order(&states, &edges);
+    let order =
+        if is_ordered { (0..states.len()).collect() } else { search_order(&states, &edges) };
     edges.sort_by_key(|&(from, to, _)| order.get_index_of(&from).min(order.get_index_of(&to)));
     for (from, to, label) in edges {
-        let arrow = Arrow::simple(&label);
+        let arrow = arrow(&label);
         if order.get_index_of(&from) <= order.get_index_of(&to) {
             graph.add_edge(arrow, nodes[from], nodes[to]);
         } else {
@@ -189,8 +238,18 @@ fn search_order(states: &[State], edges: &[(usize, usize, String)]) -> IndexSet<
     order
 }
 
-fn element(shape: ShapeKind) -> Element {
-    let style = StyleAttr::simple();
-    let size = get_shape_size(Orientation::LeftToRight, &shape, style.font_size, true);
-    Element::create(shape, style, Orientation::LeftToRight, size)
+fn style() -> StyleAttr {
+    StyleAttr { font_size: CELL, ..StyleAttr::simple() }
+}
+
+fn arrow(label: &str) -> Arrow {
+    Arrow { look: style(), ..Arrow::simple(&spaced(label)) }
+}
+
+fn element(shape: ShapeKind, size: Option<Point>) -> Element {
+    const GAP: f64 = 30.0;
+    let size =
+        size.unwrap_or_else(|| get_shape_size(Orientation::LeftToRight, &shape, CELL + 2, true));
+    let pos = Position::new(Point::zero(), size, Point::zero(), Point::splat(GAP));
+    Element { pos, ..Element::create(shape, style(), Orientation::LeftToRight, size) }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{each, integer, leaf, object};
+use super::{Nested, each, integer, leaf, object};
 use crate::automata::{Alphabet, Interval};
 use crate::formats::{Invalid, Located, excerpt};
 
@@ -60,7 +60,7 @@ pub enum AlphabetJson {
     /// A word is an array of words over the alphabet `of`, and the guards are automata.
     #[schema(title = "WordAlphabet")]
     Word {
-        #[schema(value_type = Object)]
+        #[schema(value_type = Nested)]
         of: Value,
     },
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::swfa::SwfaJson;
 use super::weight::{read_weight, write_weight};
-use super::{WeightJson, each, integer, leaf, object};
+use super::{Nested, WeightJson, each, integer, leaf, object};
 use crate::automata::{Alphabet, Guard, GuardClass, MAX_POLYNOMIAL_DEGREE, Pieces, Symbol};
 use crate::formats::{Invalid, Located, Notation, check_symbols, excerpt};
 
@@ -19,10 +19,7 @@ use crate::formats::{Invalid, Located, Notation, check_symbols, excerpt};
 pub(super) enum GuardJson {
     /// Over a finite alphabet. A symbol left out weighs zero.
     #[schema(title = "TableGuard")]
-    Table {
-        #[schema(value_type = IndexMap<String, WeightJson>)]
-        values: IndexMap<String, Value>,
-    },
+    Table { values: TableValues },
     /// Coefficients run from the lowest degree up.
     #[schema(title = "PolynomialGuard")]
     Polynomial {
@@ -54,10 +51,15 @@ pub(super) enum GuardJson {
     /// Over a word alphabet: a model over its inner alphabet, with the same weights.
     #[schema(title = "SwfaGuard")]
     Swfa {
-        #[schema(value_type = Object)]
+        #[schema(value_type = Nested)]
         model: Value,
     },
 }
+
+/// The weight of each name. It is a schema of its own, since generators of clients stumble on one that is inline.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(value_type = IndexMap<String, WeightJson>, description = "The weight of each name.")]
+pub(super) struct TableValues(IndexMap<String, Value>);
 
 /// A coefficient times each channel to its power.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -77,7 +79,7 @@ impl GuardJson {
             Guard::Table(values) => {
                 let named =
                     values.iter().map(|(&x, w)| (alphabet.name_of(x).to_owned(), weight(w)));
-                return Self::Table { values: named.collect() };
+                return Self::Table { values: TableValues(named.collect()) };
             }
             Guard::Swfa(swfa) => {
                 return Self::Swfa { model: serde_json::json!(SwfaJson::new(swfa)) };
@@ -159,7 +161,7 @@ impl GuardJson {
                     object::<SwfaJson>(model).and_then(|model| model.read_inner(semiring, inner));
                 swfa.map(|swfa| Guard::Swfa(swfa.into())).at("model")
             }
-            Self::Table { values } => {
+            Self::Table { values: TableValues(values) } => {
                 let entry = |(name, json): (&String, &Value)| {
                     let unknown = || {
                         Invalid::new(format!(

@@ -124,8 +124,14 @@ fn leaf<T: for<'a> Deserialize<'a>>(
     T::deserialize(value).map_err(|_| Invalid::new(format!("{} is not {expected}", excerpt(value))))
 }
 
-/// Nested alphabets and models are plain objects in the schemas, because generators of clients
-/// drop recursive ones.
+/// An alphabet or a model within another. It is a plain object here, because generators of clients
+/// drop recursive schemas.
+#[derive(utoipa::ToSchema)]
+#[schema(value_type = Object)]
+#[expect(dead_code, reason = "it only names a schema")]
+struct Nested(serde_json::Value);
+
+/// Reads what the schemas call [`Nested`].
 fn object<T: for<'a> Deserialize<'a>>(value: &serde_json::Value) -> Result<T, Invalid> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         match error.path().to_string().as_str() {

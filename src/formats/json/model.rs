@@ -10,10 +10,13 @@ use crate::automata::{MachineKind, Model, ModelType, with_swfa};
 use crate::formats::Invalid;
 
 /// The kind of model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A word's value is a weight
+    #[default]
     Swfa,
     /// A word is accepted or not
     Dfa,

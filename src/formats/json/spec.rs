@@ -15,7 +15,7 @@ use crate::formats::{Invalid, Located, check_weights};
 use crate::learn::{Effort, Limits, Tuning};
 
 /// What to learn. Only `kind` and `alphabet` are required.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = SessionSpec, examples(json!({"kind": "swfa", "alphabet": {"type": "integer", "min": 0, "max": 255}})))]
 pub struct SpecJson {

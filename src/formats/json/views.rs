@@ -144,3 +144,51 @@ pub struct ModelPage {
     /// Pass it as `after` for the next page. Null on the last.
     pub next: Option<String>,
 }
+
+/// One event of a session's stream. Each is complete, so a client that has missed some loses nothing.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = SessionState)]
+pub struct Snapshot {
+    pub session: SessionView,
+    /// Those seen last, since the session came into memory.
+    pub workers: Vec<WorkerView>,
+    /// Where the number of states changed, at up to 200 points.
+    pub curve: Vec<CurvePoint>,
+    /// How many there are to step through.
+    pub hypotheses: usize,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = Worker)]
+pub struct WorkerView {
+    pub name: Option<String>,
+    /// The new answers that it has handed in.
+    pub answers: usize,
+    /// The open words that are leased to it.
+    pub holds: usize,
+    #[schema(format = DateTime)]
+    pub last_seen: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct CurvePoint {
+    pub queries: usize,
+    pub states: usize,
+}
+
+/// One of a session's hypotheses, and what became of it.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = PastHypothesis)]
+pub struct StepView {
+    pub number: usize,
+    pub states: usize,
+    /// Null once the session's earlier hypotheses fill 8 MiB, unless it is the last.
+    #[schema(value_type = Option<ModelJson>)]
+    pub hypothesis: Option<Written>,
+    /// The word that refuted it.
+    pub counterexample: Option<WordJson>,
+    /// The counterexample's true value.
+    pub answer: Option<ValueJson>,
+    /// Its value under the hypothesis.
+    pub predicted: Option<ValueJson>,
+}

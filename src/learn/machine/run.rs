@@ -104,7 +104,10 @@ impl<T: Teacher<Value = Value, Model = Machine>> Run<'_, T> {
                 }
                 Err(Setback::Stop(stop)) => return Err(stop),
                 Err(Setback::Counterexample(word)) => {
-                    self.observer.oracle.teacher.notify(Event::Refuted);
+                    self.observer
+                        .oracle
+                        .teacher
+                        .notify(Event::Refuted { on: Some(&word), hypothesis: Some(machine) });
                     self.search.words += tests.words;
                     self.search.symbols += tests.symbols;
                     self.observer.take(std::slice::from_ref(&word)).await?;

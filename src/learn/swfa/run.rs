@@ -51,7 +51,7 @@ where
         match run.attempt().await {
             Ok((model, tests)) => return Outcome::accepted(model, tests, run.target.oracle.len()),
             Err(Stop::UnluckyPrime) if primes_left > 0 => {
-                run.target.oracle.teacher.notify(Event::Refuted);
+                run.target.oracle.teacher.notify(Event::Refuted { on: None, hypothesis: None });
                 run.target.field = run.exact.working_field(&mut primes);
                 (run.learner, run.kept) = (fresh.clone(), Default::default());
             }
@@ -114,7 +114,7 @@ where
     }
 
     async fn correct(&mut self, candidate: &Candidate<L>, word: &Word) -> Result<(), Stop> {
-        self.target.oracle.teacher.notify(Event::Refuted);
+        self.target.oracle.teacher.notify(Event::Refuted { on: Some(word), hypothesis: None });
 
         let mut word = word.clone();
         if self.settings.algorithm.takes_shortcuts() {

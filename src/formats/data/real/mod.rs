@@ -46,6 +46,12 @@ pub struct Measurements {
     pub sample: Vec<Word>,
 }
 
+impl Measurements {
+    pub fn runs(&self) -> Vec<Run> {
+        [&self.pairs[..], &self.traces].concat()
+    }
+}
+
 fn is_json(text: &str) -> bool {
     let first = lines(text).next().map_or("", |(_, line)| line.trim());
     // A header can be a quoted name too, but it is then followed by more.

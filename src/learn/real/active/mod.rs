@@ -109,7 +109,10 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
                 failure => failure,
             };
             let Some(word) = failure else { return Ok(()) };
-            self.inquiry.oracle.teacher.notify(Event::Refuted);
+            self.inquiry
+                .oracle
+                .teacher
+                .notify(Event::Refuted { on: Some(&word), hypothesis: None });
             previous = Some(stage);
             if survey.is_exact {
                 survey.learn_from(&word, &mut self.inquiry).await?;
