@@ -14,18 +14,17 @@ const VENDING_MACHINE = `digraph {
   jammed -> jammed [label="coin/wait"]; jammed -> jammed [label="press/no"]; jammed -> jammed [label="undo/no"];
 }`;
 
-/** @type {{name: string, about: string, target: Json, options?: Json}[]} */
+/** @type {{name: string, about: string, target: Json}[]} */
 export const DEMOS = [
   {
     name: "A weighted target",
-    about: "A bill: each item costs its price, less above 50, and two returns in a row cost a fee.",
+    about: "A fare: each trip costs its length, up to 50. Two rare rules are hidden in it.",
     target: {
-      expression: ".* [0 <= x < 50: x, x >= 50: 25 + x/2] .* + 5 .* [x < 0] [x < 0] .*",
-      alphabet: { type: "integer", min: -20, max: 200 },
+      expression: ".* [x < 50: x, else: 50] .* - 10 .* [x = 99] [x = 99] .* + 3 [x = 77] .*",
+      alphabet: { type: "integer", min: 0, max: 200 },
     },
-    // The default would find it in one step, with nothing to watch.
-    options: { algorithm: "thesis" },
   },
+
   {
     name: "A protocol",
     about: "A vending machine that takes coins, brews, refunds, and jams if it is overfed.",
@@ -38,7 +37,7 @@ export const DEMOS = [
   },
 ];
 
-const PAUSE = 900;
+const PAUSE = 1300;
 
 /** @type {Set<string>} */
 const running = new Set();
@@ -59,7 +58,7 @@ export async function startDemo(demo) {
     name: `Demo: ${demo.name.toLowerCase()}`,
     seed: 1,
   };
-  const { id } = await post("sessions", { ...spec, ...demo.options });
+  const { id } = await post("sessions", spec);
   localStorage.setItem(`swfa.demo.${id}`, target);
   return id;
 }

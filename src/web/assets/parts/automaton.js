@@ -96,7 +96,14 @@ function drawing(subject) {
 function label({ guard, input, symbols, ranges }, model) {
   if (guard) return formula(guard, model);
   const isText = model.alphabet.type === "text";
-  const end = (/** @type {Json} */ x) => JSON.stringify(isText ? String.fromCodePoint(x) : x);
+  const character = (/** @type {number} */ code) => {
+    const text = String.fromCodePoint(code);
+    return /\p{C}/u.test(text)
+      ? `U+${code.toString(16).toUpperCase().padStart(4, "0")}`
+      : JSON.stringify(text);
+  };
+  const end = isText ? character : JSON.stringify;
+
   const range = (/** @type {Json[]} */ [first, last]) =>
     first === last ? end(first) : `${end(first)}–${end(last)}`;
   return h("code", {}, (ranges?.map(range) ?? (symbols ?? [input]).map(symbolText)).join(", "));

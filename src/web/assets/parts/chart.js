@@ -68,11 +68,9 @@ function paint(
     Math.max(2, width / 80),
     hasCounts || isLogarithmic ? 1 : 0,
   );
-  const ys = ticks(
-    all.map(([, y]) => y),
-    height / 50,
-    hasCounts || isLogarithmic ? 1 : 0,
-  );
+  const heights = all.flatMap(([, y]) => (isLogarithmic ? [Math.floor(y), Math.ceil(y)] : y));
+  const ys = ticks(heights, height / 50, hasCounts || isLogarithmic ? 1 : 0);
+
   const toX = (/** @type {number} */ x) =>
     left + ((x - xs.low) / (xs.high - xs.low)) * (right - left);
   const toY = (/** @type {number} */ y) =>

@@ -128,7 +128,6 @@ export function guardPlots(model, sampled = []) {
       title: `q${transition.from} → q${transition.to}`,
       borders,
       height: 150,
-      hasCounts: false,
     });
   };
   const plots = h("div");
@@ -149,7 +148,7 @@ export function guardPlots(model, sampled = []) {
     row(h("label", {}, "x from", inputs[0]), h("label", {}, "to", inputs[1])),
     note(
       meaning,
-      " Dashed lines are borders.",
+      model.transitions.flatMap(bordersOf).length > 0 && " Dashed lines are borders.",
       samples.length > 0 && " Orange dots are the symbols that were sampled.",
     ),
     plots,

@@ -31,14 +31,15 @@ const FACTS_INTERVAL = 1500;
 
 /** @param {Json} session */
 function figures({ phase, progress, pending, spec }) {
-  const isAsked = spec.teacher !== "none";
+  const [isAsked, isRunning] = [spec.teacher !== "none", phase !== "ended"];
   const items = [
     ["Phase", PHASES[phase]],
     ["States", count(progress.states)],
     isAsked && ["Queries", count(progress.membership_queries)],
     spec.teacher === "full" && ["Verdicts", count(progress.equivalence_queries)],
-    isAsked && ["Open words", count(pending)],
-    progress.held_out_error !== undefined && ["Held-out error", rounded(progress.held_out_error)],
+    isAsked && isRunning && ["Open words", count(pending)],
+    isRunning &&
+      progress.held_out_error !== undefined && ["Held-out error", rounded(progress.held_out_error)],
   ];
   return items.map((item) => item && h("div", {}, h("dt", {}, item[0]), h("dd", {}, item[1])));
 }
