@@ -11,8 +11,49 @@ paths:
     get:
       tags:
       - service
-      summary: Whether the service is ready
+      summary: Whether the process is alive
+      description: It answers once the service has started, and does not touch the database.
       operationId: health
+      responses:
+        '200':
+          description: Alive
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Metrics, for Prometheus
+      operationId: metrics
+      responses:
+        '200':
+          description: In the OpenMetrics format
+          content:
+            application/openmetrics-text:
+              schema:
+                type: string
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - service
+      summary: Whether the service can reach its database
+      operationId: readiness
       responses:
         '200':
           description: Ready
@@ -2171,6 +2212,7 @@ components:
       - too_large
       - invalid_input
       - false_counterexample
+      - too_many
       - internal
       - database_unavailable
     Progress:

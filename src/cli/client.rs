@@ -16,6 +16,7 @@ use super::serve::{DEFAULT_DATABASE, open};
 use crate::formats::excerpt;
 use crate::formats::json::{parse, to_text};
 use crate::http::{Access, DEFAULT_IDLE_SECONDS, Service, is_loopback};
+use crate::session::Residence;
 use crate::store::Store;
 
 /// How long a call that is safe to repeat outlasts a server that is down.
@@ -55,8 +56,11 @@ impl Location {
     pub async fn connect(&self) -> Result<Client> {
         let Some(url) = &self.server else {
             let store = open(&self.database).await?;
-            let service =
-                Service::new(store.clone(), Duration::from_secs(DEFAULT_IDLE_SECONDS), usize::MAX);
+            let service = Service::new(
+                store.clone(),
+                Residence { most: usize::MAX, idle: Duration::from_secs(DEFAULT_IDLE_SECONDS) },
+                usize::MAX,
+            );
             return Ok(Client::Local { router: service.router(Access::default()), store });
         };
         ensure!(
@@ -97,8 +101,9 @@ impl Client {
         let mut first_failure = None;
         loop {
             let result = self.send(Method::POST, path, body.clone()).await;
-            let is_passing =
-                !result.as_ref().is_ok_and(|(status, _)| !(502..=504).contains(&status.as_u16()));
+            let is_passing = !result
+                .as_ref()
+                .is_ok_and(|(status, _)| !matches!(status.as_u16(), 429 | 502..=504));
             if !is_passing || first_failure.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
                 return read(result?);
             }

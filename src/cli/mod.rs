@@ -40,6 +40,8 @@ enum Command {
     Fit(Box<learn::Fit>),
     #[command(flatten)]
     Model(Box<models::ModelCommand>),
+    /// Copy the database, even while the service runs
+    Backup(serve::Backup),
     /// Print the OpenAPI description of the service
     Openapi,
 }
@@ -48,13 +50,21 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let command = arguments.command.unwrap_or(Command::Serve(arguments.serve));
     let level = if matches!(command, Command::Serve(_)) { "warn,swfa=info" } else { "error" };
-    tracing_subscriber::fmt()
+    let is_json =
+        matches!(&command, Command::Serve(serve) if serve.log_format == serve::LogFormat::Json);
+    let log = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| level.into()))
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_writer(std::io::stderr)
-        .init();
+        .with_ansi(std::io::stderr().is_terminal() && !is_json)
+        .with_writer(std::io::stderr);
+    match is_json {
+        true => log.json().flatten_event(true).with_span_list(false).init(),
+        false => log.init(),
+    }
     run(command).unwrap_or_else(|error| {
-        eprintln!("swfa: {error:#}");
+        match is_json {
+            true => tracing::error!("{error:#}"),
+            false => eprintln!("swfa: {error:#}"),
+        }
         ExitCode::from(TROUBLE)
     })
 }
@@ -64,6 +74,7 @@ fn run(command: Command) -> Result<ExitCode> {
     let result = runtime.block_on(async {
         match command {
             Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Backup(backup) => backup.run().await.map(|()| ExitCode::SUCCESS),
             Command::Learn(learn) => learn.run().await,
             Command::Regex(regex) => regex.run().await,
             Command::Fit(fit) => fit.run().await,

@@ -1,15 +1,19 @@
 //! `swfa serve`
 
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use axum::http::HeaderValue;
-use axum::serve::ListenerExt;
+
 use tokio::net::TcpListener;
 
-use crate::http::{Access, DEFAULT_IDLE_SECONDS, DEFAULT_MAX_BODY_MIB, Service, read_origin};
+use crate::http::{
+    Access, Connections, DEFAULT_IDLE_SECONDS, DEFAULT_MAX_BODY_MIB, Service, read_origin,
+};
+use crate::session::Residence;
 use crate::store::Store;
 
 pub const DEFAULT_DATABASE: &str = "swfa.db";
@@ -17,27 +21,89 @@ pub const DEFAULT_DATABASE: &str = "swfa.db";
 #[derive(clap::Args)]
 pub struct Serve {
     /// The address to listen on. Any but a loopback address needs a token
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
+    #[arg(
+        long,
+        env = "SWFA_LISTEN",
+        value_name = "ADDRESS:PORT",
+        default_value = "127.0.0.1:8080"
+    )]
     listen: String,
     /// The SQLite file, created if it is missing
-    #[arg(long, value_name = "FILE", default_value = DEFAULT_DATABASE)]
+    #[arg(long, env = "SWFA_DATABASE", value_name = "FILE", default_value = DEFAULT_DATABASE)]
     database: PathBuf,
     /// The bearer token that clients must send
     #[arg(long, env = "SWFA_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// Let pages from this origin use the service, such as http://localhost:5173. May be repeated
-    #[arg(long, value_name = "ORIGIN", value_delimiter = ',', value_parser = read_origin)]
+    #[arg(long, env = "SWFA_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = read_origin)]
     allow_origin: Vec<HeaderValue>,
     /// Stop when standard input closes, so as not to outlive the program that started it
-    #[arg(long)]
+    #[arg(long, env = "SWFA_UNTIL_INPUT_ENDS")]
     until_input_ends: bool,
     /// The size limit of a request body or WebSocket message
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_MAX_BODY_MIB)]
+    #[arg(long, env = "SWFA_MAX_BODY_MIB", value_name = "MIB", default_value_t = DEFAULT_MAX_BODY_MIB)]
     max_body_mib: usize,
     /// How long an unused session stays in memory
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_IDLE_SECONDS,
+    #[arg(long, env = "SWFA_IDLE_SECONDS", value_name = "SECONDS", default_value_t = DEFAULT_IDLE_SECONDS,
         value_parser = clap::value_parser!(u64).range(..=u64::from(u32::MAX)))]
     idle_seconds: u64,
+    /// The most sessions in memory. Idle ones make room for others
+    #[arg(long, env = "SWFA_MAX_SESSIONS", value_name = "N", default_value = "10000")]
+    max_sessions: NonZeroUsize,
+    /// The most open connections, with WebSockets and event streams
+    #[arg(long, env = "SWFA_MAX_CONNECTIONS", value_name = "N", default_value_t = 10_000,
+        value_parser = clap::value_parser!(u32).range(1..=1 << 24))]
+    max_connections: u32,
+    /// How long a client may take over its headers, pause in a body, or leave a reply unread
+    #[arg(long, env = "SWFA_CLIENT_TIMEOUT_SECONDS", value_name = "SECONDS", default_value_t = 120,
+        value_parser = clap::value_parser!(u64).range(1..=30_000))]
+    client_timeout_seconds: u64,
+    /// `json` writes one object on each line
+    #[arg(long, env = "SWFA_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Backup {
+    /// The copy. It must not exist yet
+    #[arg(value_name = "FILE")]
+    copy: PathBuf,
+    /// The SQLite file to copy
+    #[arg(long, env = "SWFA_DATABASE", value_name = "FILE", default_value = DEFAULT_DATABASE)]
+    database: PathBuf,
+}
+
+impl Backup {
+    pub async fn run(self) -> Result<()> {
+        ensure!(self.database.exists(), "there is no database {}", self.database.display());
+        ensure!(!self.copy.exists(), "{} exists already", self.copy.display());
+        // An absolute path cannot be mistaken for a `file:` URI.
+        let copy = std::path::absolute(&self.copy)?;
+        let name = copy.to_str().context("the name of the copy is not UTF-8")?;
+        open(&self.database)
+            .await?
+            .back_up(name)
+            .await
+            .with_context(|| format!("cannot write {name}"))?;
+        // SQLite does not sync it.
+        Ok(std::fs::File::options().write(true).open(&copy)?.sync_all()?)
+    }
+}
+
+/// The usual soft limit of 1,024 open files is far below the limit on connections.
+fn allow_many_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
 }
 
 impl Serve {
@@ -65,8 +131,11 @@ impl Serve {
         let interrupted = super::interruption()?;
         let listener = TcpListener::bind(&addresses[..]).await.with_context(cannot_listen)?;
         let store = open(&self.database).await?;
-        let service =
-            Service::new(store.clone(), Duration::from_secs(self.idle_seconds), self.max_body_mib);
+        let residence = Residence {
+            most: self.max_sessions.get(),
+            idle: Duration::from_secs(self.idle_seconds),
+        };
+        let service = Service::new(store.clone(), residence, self.max_body_mib);
         let sessions = service.sessions.clone();
         tokio::spawn(async move {
             if let Err(error) = sessions.resume_all().await {
@@ -79,12 +148,18 @@ impl Serve {
             "listening on {url} with {}; open that address in a browser",
             self.database.display()
         );
-        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        tokio::select! {
-                    result = axum::serve(listener, service.router(access)) => result?,
-                    () = interrupted => {}
-        _ = async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await }, if self.until_input_ends => {}
-                }
+        let input_ends =
+            async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
+        let stop = async {
+            tokio::select! { () = interrupted => {}, _ = input_ends, if self.until_input_ends => {} }
+        };
+        allow_many_files();
+        let connections = Connections {
+            most: self.max_connections,
+            timeout: Duration::from_secs(self.client_timeout_seconds),
+        };
+        connections.serve(listener, service.clone().router(access), service.sessions, stop).await;
+
         Ok(store.checkpoint().await?)
     }
 }

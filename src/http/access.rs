@@ -75,7 +75,7 @@ pub async fn check(State(access): State<Arc<Access>>, request: Request, next: Ne
         );
         return Problem::new(Code::ForeignOrigin, detail).into_response();
     }
-    let is_public = ["/", "/healthz", SPEC_PATH].contains(&path)
+    let is_public = ["/", "/healthz", "/readyz", SPEC_PATH].contains(&path)
         || path.starts_with(DOCS_PATH)
         || path.starts_with(ASSETS_PATH);
     match &access.token {

@@ -50,7 +50,7 @@ impl Watch {
     /// An error ends the stream, and a client learns of it when it connects again.
     async fn next(mut self) -> Option<(Event, Self)> {
         while !self.has_ended {
-            tokio::time::sleep(INTERVAL).await;
+            tokio::time::timeout(INTERVAL, self.service.sessions.closing()).await.err()?;
             let snapshot = self.service.sessions.snapshot(&self.session).await.ok()?;
             if let Some(event) = self.event(&snapshot) {
                 return Some((event, self));

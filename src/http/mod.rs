@@ -4,29 +4,32 @@ mod access;
 mod events;
 mod export;
 mod models;
+mod monitoring;
 mod openapi;
 mod paging;
 mod problem;
 mod real;
+mod server;
 mod sessions;
 mod socket;
 mod teaching;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 pub use access::{Access, is_loopback, read_origin};
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, Request};
 use axum::response::IntoResponse;
 use axum::{Router, middleware};
 pub use openapi::openapi_yaml;
+pub use server::Connections;
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::trace::TraceLayer;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::session::{Models, Sessions};
+use crate::formats::excerpt;
+use crate::session::{Models, Residence, Sessions};
 use crate::store::Store;
 
 pub const DEFAULT_MAX_BODY_MIB: usize = 64;
@@ -39,19 +42,26 @@ pub struct Service {
     pub models: Models,
     /// The most bytes in a request body or a WebSocket message.
     pub max_body: usize,
+    requests: Arc<monitoring::Requests>,
 }
 
 impl Service {
-    pub fn new(store: Store, idle: Duration, max_body_mib: usize) -> Self {
+    pub fn new(store: Store, residence: Residence, max_body_mib: usize) -> Self {
         let models = Models::new(store.clone());
-        let sessions = Sessions::new(store, models.clone(), idle);
-        Self { sessions, models, max_body: max_body_mib.saturating_mul(1 << 20) }
+        let sessions = Sessions::new(store, models.clone(), residence);
+        Self {
+            sessions,
+            models,
+            max_body: max_body_mib.saturating_mul(1 << 20),
+            requests: Arc::default(),
+        }
     }
 
     pub fn router(self, access: Access) -> Router {
         let (api, _) = routes().split_for_parts();
         let layers = ServiceBuilder::new()
-            .layer(TraceLayer::new_for_http())
+            .layer(middleware::from_fn_with_state(Arc::clone(&self.requests), monitoring::measure))
+            .layer(TraceLayer::new_for_http().make_span_with(span))
             .layer(access.cors())
             .layer(middleware::map_response_with_state(self.max_body, problem::from_plain_error))
             .map_response(IntoResponse::into_response)
@@ -65,7 +75,9 @@ impl Service {
 /// A route and its OpenAPI entry are added in one step.
 fn routes() -> OpenApiRouter<Service> {
     OpenApiRouter::with_openapi(openapi::base())
-        .routes(routes!(health))
+        .routes(routes!(monitoring::health))
+        .routes(routes!(monitoring::readiness))
+        .routes(routes!(monitoring::metrics))
         .routes(routes!(sessions::create_session, sessions::list_sessions))
         .routes(routes!(sessions::get_session, sessions::delete_session))
         .routes(routes!(sessions::exchange))
@@ -92,9 +104,7 @@ fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(real::next_symbol))
 }
 
-/// Whether the service is ready
-#[utoipa::path(get, path = "/healthz", tag = "service", security(()),
-    responses((status = OK, description = "Ready", body = String, content_type = "text/plain")))]
-async fn health() -> &'static str {
-    "ok\n"
+/// The path names the session or the model. The query and the headers stay out of the log.
+fn span(request: &Request) -> tracing::Span {
+    tracing::info_span!("request", method = %request.method(), path = excerpt(request.uri().path()))
 }

@@ -30,6 +30,7 @@ pub enum Code {
     TooLarge,
     InvalidInput,
     FalseCounterexample,
+    TooMany,
     Internal,
     DatabaseUnavailable,
 }
@@ -45,6 +46,7 @@ impl Code {
             Self::Contradiction => StatusCode::CONFLICT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::InvalidInput | Self::FalseCounterexample => StatusCode::UNPROCESSABLE_ENTITY,
+            Self::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
@@ -90,6 +92,7 @@ impl From<ServiceError> for Problem {
             ServiceError::Contradiction { .. } => Code::Contradiction,
             ServiceError::FalseCounterexample { .. } => Code::FalseCounterexample,
             ServiceError::Storage(_) | ServiceError::Overtaken => Code::DatabaseUnavailable,
+            ServiceError::Full(_) => Code::TooMany,
             ServiceError::Internal(_) => Code::Internal,
         };
         if code.status().is_server_error() {

@@ -2,16 +2,19 @@
 
 use std::collections::VecDeque;
 
+use axum::Extension;
 use axum::body::Bytes;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::extract::{Path, State};
 use axum::response::Response;
 use serde::Serialize;
+use tracing::Instrument;
 use utoipa::ToSchema;
 
 use super::Service;
 use super::access::SOCKET_PROTOCOL;
 use super::problem::{Code, Problem};
+use super::server::Seat;
 use crate::formats::json::{Reply, to_text};
 use crate::session::Socket;
 
@@ -58,6 +61,7 @@ enum ErrorTag {
 pub async fn open_socket(
     State(service): State<Service>,
     Path(id): Path<String>,
+    seat: Option<Extension<Seat>>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Problem> {
     service.sessions.check_exists(&id).await?;
@@ -66,12 +70,17 @@ pub async fn open_socket(
         .max_message_size(service.max_body)
         .max_frame_size(service.max_body)
         .read_buffer_size(16 << 10);
-    Ok(upgrade.on_upgrade(move |socket| async move {
-        let link = Socket::open();
-        Peer { socket, inbox: VecDeque::new(), is_open: true, service: &service }
-            .serve(&id, &link)
-            .await;
-        service.sessions.socket_closed(&id, &link);
+    let span = tracing::Span::current();
+    Ok(upgrade.on_upgrade(move |socket| {
+        async move {
+            let link = Socket::open();
+            Peer { socket, inbox: VecDeque::new(), is_open: true, service: &service }
+                .serve(&id, &link)
+                .await;
+            service.sessions.socket_closed(&id, &link);
+            drop(seat);
+        }
+        .instrument(span)
     }))
 }
 
@@ -85,11 +94,11 @@ struct Peer<'a> {
 impl Peer<'_> {
     async fn serve(mut self, session: &str, link: &Socket) {
         while self.is_open || !self.inbox.is_empty() {
-            let Some(message) = self.inbox.pop_front() else {
-                self.receive().await;
-                continue;
-            };
             let sessions = &self.service.sessions;
+            let Some(message) = self.inbox.pop_front() else {
+                // A client that polls without a pause must not keep the service from stopping.
+                tokio::select! { biased; () = sessions.closing() => break, () = self.receive() => continue }
+            };
             if !self.is_open {
                 sessions.socket_closed(session, link);
             }
@@ -112,6 +121,11 @@ impl Peer<'_> {
                 |problem| SocketReply::Error(SocketError { tag: ErrorTag::Error, problem });
             let reply = to_text(&result.map_or_else(refusal, SocketReply::Reply));
             self.is_open &= self.socket.send(Message::text(reply)).await.is_ok();
+        }
+        if self.is_open {
+            let restart =
+                CloseFrame { code: close_code::RESTART, reason: "the service is stopping".into() };
+            let _ = self.socket.send(Message::Close(Some(restart))).await;
         }
     }
 

@@ -21,6 +21,8 @@ pub enum ServiceError {
     Storage(#[from] StoreError),
     #[error("another process has written to this session, so send the request again")]
     Overtaken,
+    #[error("the service has its limit of {0} sessions at work, so send the request again later")]
+    Full(usize),
     #[error("a fault in the service: {0}")]
     Internal(String),
 }

@@ -1,6 +1,8 @@
 //! One exchange: takes a client's answers and verdict, and hands out the next work.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::time::{Instant, timeout_at};
 
@@ -16,10 +18,12 @@ use crate::formats::json::{
 
 impl Session {
     /// Once `hangup` resolves, the request is still taken in, but no work is handed out.
+    /// Its new answers are added to `counter`.
     pub async fn exchange(
         self: &Arc<Self>,
         message: impl AsRef<[u8]> + Send + 'static,
         socket: Option<SocketId>,
+        counter: &AtomicU64,
         hangup: impl Future<Output = ()>,
     ) -> Result<Reply> {
         let (session, bytes) = (Arc::clone(self), message.as_ref().len());
@@ -33,15 +37,15 @@ impl Session {
         }
         entry.answers = std::mem::take(&mut request.answers);
         let (session, sender) = (Arc::clone(self), worker.clone());
-        let is_news =
-            compute_if_large(bytes, move || session.take_in(entry, Some(&sender))).await?;
+        let news = compute_if_large(bytes, move || session.take_in(entry, Some(&sender))).await?;
 
         let _taker = Taker::new(self, request.limit);
         // Saving is what notices another writer. With nothing to save, look.
-        if !is_news {
+        if news.is_none() {
             self.check_fresh().await?;
         }
         self.save().await?;
+        counter.fetch_add(news.unwrap_or(0) as u64, Relaxed);
         tokio::select! {
         biased;
         () = hangup => Ok(Reply::Wait {}),
@@ -84,9 +88,13 @@ impl Session {
     }
 
     /// Adds the entry to the ledger, frees the worker's other words, and wakes the learner if it
-    /// now has what it was waiting for. Returns whether anything was new.
-    pub fn take_in(self: &Arc<Self>, entry: Entry, worker: Option<&Worker>) -> Result<bool> {
-        let is_news = self.check(|state| {
+    /// now has what it was waiting for. If anything was new, returns how many answers were.
+    pub fn take_in(
+        self: &Arc<Self>,
+        entry: Entry,
+        worker: Option<&Worker>,
+    ) -> Result<Option<usize>> {
+        let news = self.check(|state| {
             let progress = state.progress();
             let State { ledger, need, activity, .. } = state;
             let verdicts = |ledger: &Ledger| ledger.offered.len() + ledger.accepted.len();
@@ -115,10 +123,10 @@ impl Session {
                 *need = Need::Computing;
                 self.fed.notify_one();
             }
-            Ok::<_, ServiceError>(is_news)
+            Ok::<_, ServiceError>(is_news.then_some(ledger.answers.len() - known))
         })??;
         self.start_saving();
-        Ok(is_news)
+        Ok(news)
     }
 
     async fn next_work(

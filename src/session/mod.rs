@@ -16,6 +16,7 @@ mod leases;
 mod ledger;
 mod live;
 mod models;
+mod operation;
 mod registry;
 mod runner;
 mod saver;
@@ -27,7 +28,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 pub use error::ServiceError;
 pub use leases::Socket;
 pub use models::Models;
-pub use registry::Sessions;
+pub use registry::{Residence, Sessions};
 
 pub type Result<T> = std::result::Result<T, ServiceError>;
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, watch};
 use tokio::time::Instant;
 
 use super::activity::Activity;
@@ -49,18 +50,29 @@ pub struct Sessions {
     pub(super) store: Store,
     pub(super) models: Models,
     slots: Arc<Slots>,
+    most_in_memory: usize,
+    pub(super) is_closing: watch::Sender<bool>,
+    /// The new answers that exchanges have brought.
+    pub(super) answers: Arc<AtomicU64>,
+}
+
+/// How many sessions stay in memory, and for how long after their last use.
+#[derive(Clone, Copy)]
+pub struct Residence {
+    pub most: usize,
+    pub idle: Duration,
 }
 
 impl Sessions {
-    /// A session leaves memory once nobody has used it for `idle`.
-    pub fn new(store: Store, models: Models, idle: Duration) -> Self {
-        let slots = Arc::default();
+    pub fn new(store: Store, models: Models, Residence { most, idle }: Residence) -> Self {
+        let (slots, is_closing, answers) = Default::default();
         tokio::spawn(evict_idle(Arc::downgrade(&slots), idle));
-        Self { store, models, slots }
+        Self { store, models, slots, most_in_memory: most, is_closing, answers }
     }
 
     /// Takes the JSON of a spec.
     pub async fn create(&self, spec: impl AsRef<[u8]> + Send + 'static) -> Result<SessionView> {
+        self.make_room(None)?;
         let spec: SpecJson = compute(move || Ok(parse(spec.as_ref())?)).await?;
         let teacher = match &spec.teacher_model {
             Some(id) => Some(self.models.operand("teacher_model", id).await?.model),
@@ -109,11 +121,15 @@ impl Sessions {
             let session = self.hold(id).await?;
             let hangup = async {
                 match socket {
-                    Some(socket) => socket.closed().await,
-                    None => std::future::pending().await,
+                    Some(socket) => {
+                        tokio::select! { () = socket.closed() => {}, () = self.closing() => {} }
+                    }
+                    None => self.closing().await,
                 }
             };
-            let reply = session.exchange(message, socket.map(|socket| socket.id), hangup).await;
+            let reply = session
+                .exchange(message, socket.map(|socket| socket.id), &self.answers, hangup)
+                .await;
             session.lock().last_used = Instant::now();
             reply
         };
@@ -174,6 +190,25 @@ impl Sessions {
         lock(&self.slots).get(id)?.0.get().cloned()
     }
 
+    pub(super) fn all_in_memory(&self) -> Vec<Arc<Session>> {
+        lock(&self.slots).values().filter_map(|slot| slot.0.get().cloned()).collect()
+    }
+
+    /// At the limit, the idle session that was used longest ago gives way to a new one, or to `id`.
+    fn make_room(&self, id: Option<&str>) -> Result<()> {
+        let mut slots = lock(&self.slots);
+        if slots.len() < self.most_in_memory || id.is_some_and(|id| slots.contains_key(id)) {
+            return Ok(());
+        }
+        let idle = slots.iter().filter(|(_, slot)| is_idle(slot, Duration::ZERO));
+        let stalest = idle
+            .min_by_key(|(_, slot)| slot.0.get().map(|session| session.lock().last_used))
+            .map(|(id, _)| id.clone());
+        let evicted = slots.remove(&stalest.ok_or(ServiceError::Full(self.most_in_memory))?);
+        tokio::task::spawn_blocking(|| drop(evicted));
+        Ok(())
+    }
+
     /// Gives a learner that is computing, or replaying its facts, a moment to catch up.
     pub(super) async fn hold_caught_up(&self, id: &str) -> Result<Held> {
         let before = self.in_memory(id);
@@ -199,6 +234,7 @@ impl Sessions {
                 key != id || slot.0.get().is_none_or(|s| s.lock().failure.is_none())
             });
         }
+        self.make_room(Some(id))?;
         let slot = Arc::clone(lock(&self.slots).entry(id.to_owned()).or_default());
         match slot.0.get_or_try_init(|| self.load(id)).await {
             Ok(session) => session.lock().last_used = Instant::now(),

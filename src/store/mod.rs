@@ -73,6 +73,12 @@ impl Store {
         Ok(())
     }
 
+    /// Writes a consistent copy to a new file, while other processes go on.
+    pub async fn back_up(&self, file: &str) -> Result<()> {
+        sqlx::query("VACUUM INTO $1").bind(file).execute(&self.readers).await?;
+        Ok(())
+    }
+
     /// Runs a `DELETE` by id, and says whether there was such a row.
     async fn delete(&self, sql: &'static str, id: &str) -> Result<bool> {
         let mut writer = self.writer.lock().await;

@@ -14,6 +14,8 @@ mod machine_models;
 mod machine_sessions;
 mod model_commands;
 mod models;
+#[cfg(unix)]
+mod operation;
 mod real_commands;
 mod real_sessions;
 mod refusals;

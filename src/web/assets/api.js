@@ -125,7 +125,7 @@ export async function* watch(id, signal) {
       }
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof Problem && error.status >= 400 && error.status < 500) throw error;
+      if (error instanceof Problem && error.status >= 400 && error.status < 429) throw error;
     }
     yield null;
     await pause(delay);

@@ -14,7 +14,7 @@ from .local import start_local
 Json = Any
 
 # What a proxy or the service replies while it cannot serve.
-PASSING_TROUBLE = (502, 503, 504)
+PASSING_TROUBLE = (429, 502, 503, 504)
 
 
 class Service:
