@@ -85,6 +85,8 @@ def test_the_form_leads_to_a_command_that_works(page, server, shoot, tmp_path):
 
 
 def test_a_person_teaches_by_keyboard(page, server, shoot):
+    page.goto(server.url)
+    page.get_by_role("link", name="Start a session").focus()
     open_session(
         page,
         server,
@@ -117,6 +119,19 @@ def test_a_person_teaches_by_keyboard(page, server, shoot):
     for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".banner")).to_contain_text("Confirmed by the teacher")
+
+
+def test_an_answer_to_an_open_question_redraws_an_inferred_model(page, server):
+    spec = server.call("data", {"text": "word,label\n12/03,yes\n05/11,yes\n99/1,no\n31/12,yes\n"})
+    session = open_session(page, server, **spec)
+    expect(page.locator(".place")).to_have_text("7 states")
+    press(page, "Answer the questions myself")
+    page.locator(".question select").first.select_option("no")
+    press(page, "Send answers")
+    expect(page.locator(".banner")).to_contain_text("all 5 examples")
+    states = server.call(f"sessions/{session}")["progress"]["states"]
+    assert states != 7
+    expect(page.locator(".place")).to_have_text(f"{states} states")
 
 
 def test_the_stream_resumes_after_a_restart(page, server):

@@ -129,6 +129,20 @@ fn a_drawing_can_be_of_one_neighbourhood_and_rounded() {
 }
 
 #[test]
+fn a_long_name_is_not_broken_in_a_drawing() {
+    let (server, name) = (Server::start(&[]), "FIXED_ECDH_CERTIFICATE_REQUEST_AGAIN");
+    let id = &server
+        .post("/v1/models", json!({"dot": format!("digraph {{ a -> a [label=\"{name}/ok\"] }}")}))
+        .ok()["id"];
+    assert!(
+        server
+            .get(&format!("/v1/models/{}/export?format=svg", id.as_str().unwrap()))
+            .text
+            .contains(&format!(">{name}<"))
+    );
+}
+
+#[test]
 fn a_file_becomes_a_spec_and_its_fit_a_comparison() {
     let server = Server::start(&[]);
     let labelled = server.post("/v1/data", json!({"text": "word,label\nab,yes\nb,no\n"})).ok();

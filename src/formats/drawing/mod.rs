@@ -144,17 +144,22 @@ impl State {
     }
 }
 
-/// Breaks at a blank where there is one.
+/// Breaks at a blank where there is one, or where one comes soon.
 fn wrapped(text: &str) -> String {
     let (mut lines, mut rest) = (Vec::new(), text);
     while let Some((end, _)) = rest.char_indices().nth(LINE_LENGTH) {
         let blank =
             rest[..end].rfind(", ").map(|comma| comma + 1).or_else(|| rest[..end].rfind(' '));
-        let (line, after) = rest.split_at(blank.filter(|&at| at > 0).unwrap_or(end));
+        let soon = || {
+            Some(rest[end..].find(' ').unwrap_or(rest.len() - end))
+                .filter(|&more| more < LINE_LENGTH / 2)
+                .map(|more| end + more)
+        };
+        let (line, after) = rest.split_at(blank.filter(|&at| at > 0).or_else(soon).unwrap_or(end));
         lines.push(line);
         rest = after.strip_prefix(' ').unwrap_or(after);
     }
-    lines.push(rest);
+    lines.extend(Some(rest).filter(|rest| !rest.is_empty()));
     lines.join("\n")
 }
 

@@ -61,7 +61,7 @@ export function fault(error) {
   return h(
     "p",
     { class: "fault", role: "alert" },
-    text.replace(/^(answers|verdict|words)[\w.[\]]*: /, ""),
+    text.replace(/^(answers|verdict|words)[\w.[\]]*: /, "").replace(/^(has|is|must) /, "It $1 "),
   );
 }
 

@@ -158,9 +158,15 @@ export function wordHint(alphabet) {
  */
 export function alphabetText({ type, symbols, min, max, of }) {
   if (type === "finite") {
-    const rest = symbols.length > 8 ? ` and ${count(symbols.length - 8)} more` : "";
-    return symbols.slice(0, 8).map(symbolText).join(", ") + rest;
+    /** @type {string[]} */
+    const first = symbols.slice(0, 8).map(symbolText);
+    const shown = first.filter(
+      (_, index) => !index || first.slice(0, index + 1).join().length < 60,
+    );
+    const rest = symbols.length - shown.length;
+    return shown.join(", ") + (rest ? ` and ${count(rest)} more` : "");
   }
+
   if (type === "word") return `words of ${alphabetText(of)}`;
   if (type === "vector") return `vectors of ${counted(min.length, "real")}`;
   return type === "text" ? "text" : `the ${type}s ${plain(min)} to ${plain(max)}`;

@@ -75,14 +75,18 @@ export function stepper(id) {
   async function load() {
     const [number, { session, hypotheses }] = [shown, state];
     const isLast = number === hypotheses;
-    const key = `${number} ${isLast && session.status}`;
+    // A session without a teacher numbers its hypotheses anew with each answer.
+    const key = `${number} ${isLast && `${session.status} ${session.model_id}`}`;
     if (isLoading || key === loaded) return;
     [isLoading, loaded] = [true, key];
     await fillWith(verdict, async () => {
       const path = `sessions/${id}/hypotheses/${number}`;
       const step = await get(path);
       body.hidden = !step.hypothesis;
-      if (step.hypothesis && subject?.path !== path) {
+      if (
+        step.hypothesis &&
+        JSON.stringify([subject?.path, subject?.model]) !== JSON.stringify([path, step.hypothesis])
+      ) {
         subject = {
           model: step.hypothesis,
           path,

@@ -53,8 +53,11 @@ export function teacher({ id, spec }, signal, onAnswer) {
 
   /** @param {Json} reply */
   async function proceed(reply) {
+    // The focus may be in this card, or on nothing smaller than the view.
+    const focused = document.activeElement;
     const hadFocus =
-      element.contains(document.activeElement) || document.activeElement === document.body;
+      element.contains(focused) || focused?.matches("body, main") || !element.isConnected;
+
     await fillWith(element, async () => {
       while (reply.type === "wait") {
         fill(element, note("Waiting for the next question…"));

@@ -173,7 +173,10 @@ export async function sessionView(id, signal) {
 
   for (const element of [cancel, teaching, attaching]) element.hidden = true;
   follow();
-  if (isTaughtByHand && session.status === "running") person.start();
+  if (isTaughtByHand && session.status === "running") {
+    teaching.hidden = false;
+    person.start();
+  }
   const weights = spec.weights ? `, with ${spec.weights.type} weights` : "";
   return [
     heading(
