@@ -135,11 +135,18 @@ impl Ledger {
         spec: &Spec,
         answers: impl IntoIterator<Item = (Word, Value)>,
     ) -> Result<()> {
+        // Two workers may measure one word, and each be off by the tolerance.
+        let is_same = |stored: &Value, new: &Value| match (stored, new, spec.tuning.tolerance) {
+            (Value::Real(stored), Value::Real(new), Some(tolerance)) => {
+                (stored - new).abs() <= 2.0 * tolerance
+            }
+            _ => stored == new,
+        };
         let before = self.answers.len();
         for (word, value) in answers {
             match self.answers.entry(word) {
                 indexmap::map::Entry::Vacant(vacant) => drop(vacant.insert(value)),
-                indexmap::map::Entry::Occupied(known) if *known.get() == value => {}
+                indexmap::map::Entry::Occupied(known) if is_same(known.get(), &value) => {}
                 indexmap::map::Entry::Occupied(known) => {
                     let word = excerpt(WordJson::new(&spec.alphabet, known.key()));
                     let (stored, refused) = (excerpt(plain(known.get())), excerpt(plain(&value)));

@@ -9,7 +9,7 @@ use swfa::learn::{
 };
 
 use crate::cases;
-use crate::common::real::{UNIT, error_of, random_system, signal, spring_value};
+use crate::common::real::{UNIT, error_of, random_system, signal, spring_trace, spring_value};
 use crate::common::seeded;
 
 fn learn(
@@ -139,6 +139,31 @@ fn noise_is_not_fitted() {
             "{fit:?}"
         );
     }
+}
+
+#[test]
+fn a_wide_tolerance_needs_fewer_states() {
+    let states = |tolerance| {
+        let outcome =
+            learn(&Settings::for_reals(UNIT), &Tuning { tolerance, ..Tuning::default() }, |word| {
+                Some(2.0 + 0.01 * spring_value(word))
+            });
+        outcome.model.unwrap().states()
+    };
+    assert_eq!([None, Some(0.1), Some(3.0)].map(states), [3, 1, 0]);
+}
+
+#[test]
+fn recorded_traces_are_fitted_beside_the_answers() {
+    let recorded = [spring_trace(200, 0.0, &mut seeded(1))];
+    let mut black_box = BlackBox::new(|word: &Word| Some(spring_value(word)));
+    let outcome = block_on(learn_real(
+        &Settings::for_reals(UNIT),
+        &Tuning::default(),
+        &recorded,
+        &mut black_box,
+    ));
+    assert!(outcome.fit.unwrap().is_within_tolerance && outcome.model.unwrap().states() == 3);
 }
 
 #[test]

@@ -116,6 +116,22 @@ fn unknown_answers_and_a_budget_end_in_the_best_fit() {
 }
 
 #[test]
+fn two_measurements_of_a_word_may_differ_by_their_tolerances() {
+    let server = Server::start(&[]);
+    let session =
+        server.open(&with(&spec(), json!({"weights": {"type": "real", "tolerance": 0.1}})));
+    let answer = |value: f64| {
+        server.post(
+            &format!("{session}/exchange"),
+            json!({"answers": [{"word": [], "value": value}], "limit": 0}),
+        )
+    };
+    answer(1.0).ok();
+    answer(1.15).ok();
+    answer(1.25).refused(409, "contradiction", &["1.25"]);
+}
+
+#[test]
 fn a_teacher_gives_verdicts_within_the_tolerance() {
     let server = Server::start(&[]);
     let alphabet = json!({"type": "finite", "symbols": ["a", "b", "c", "d", "e", "f"]});

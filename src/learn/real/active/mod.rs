@@ -157,7 +157,12 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
             work: 0.0,
         };
         let ridge = previous.map_or(search.first_ridge(), |stage| stage.ridge);
-        let is_zero = data.targets.iter().all(|&target| target == 0.0) && tuning.states.is_none();
+        let is_zero = data
+            .runs
+            .iter()
+            .flat_map(|run| &run.values)
+            .all(|value| value.abs() <= tuning.tolerance.unwrap_or(0.0))
+            && tuning.states.is_none();
         let start = previous
             .and_then(|stage| Some(stage.system.clone()).filter(|system| system.states > 0));
         let start = start.or_else(|| search.spectral_start(&survey.basis));

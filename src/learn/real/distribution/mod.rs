@@ -223,9 +223,13 @@ impl Learner<'_> {
         let share = SEARCHED_SYMBOLS as f64
             / fitted.iter().map(|(word, _)| word.len() + 1).sum::<usize>() as f64;
         if share < 1.0 {
-            fitted.iter_mut().for_each(|(_, count)| {
-                *count = (*count * share + self.random.random::<f64>()).floor()
-            });
+            // What is rounded off one word is carried to the next, so some are always kept.
+            let mut carried = self.random.random::<f64>();
+            for (_, count) in &mut fitted {
+                carried += *count * share;
+                (*count, carried) = (carried.floor(), carried.fract());
+            }
+
             fitted.retain(|&(_, count)| count > 0.0);
         }
         let mut trainer = Trainer::new(&fitted, symbols, &mut self.random, watcher);

@@ -7,7 +7,7 @@ use super::counts::{Counts, Scratch};
 use super::merging::Merge;
 use super::tree::{Drawn, Tree};
 use crate::algebra::Random;
-use crate::algebra::floats::add_multiple;
+use crate::algebra::floats::{add_multiple, mean};
 use crate::learn::Stop;
 use crate::learn::real::Watcher;
 
@@ -75,7 +75,13 @@ impl<'a> Trainer<'a> {
             .numbers
             .iter_mut()
             .for_each(|count| *count = (-(1.0 - random.random::<f64>()).ln()).powi(2));
-        let steps = if states == 1 { 0 } else { BATCH_STEPS };
+        // Very long words make large batches, of which fewer are needed.
+        let typical = mean(self.batches.iter().map(|batch| batch.events)) as usize;
+        let steps = if states == 1 {
+            0
+        } else {
+            (2 * BATCH_STEPS * BATCH_SYMBOLS / typical.max(1)).clamp(BATCH_STEPS / 10, BATCH_STEPS)
+        };
         for (step, batch) in (0..steps).zip(self.batches.iter().cycle()) {
             self.watcher.check()?;
             let (fresh, _) =
