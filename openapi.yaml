@@ -690,6 +690,79 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/continue:
+    post:
+      tags:
+      - sessions
+      summary: Change a session, and let it go on
+      description: |-
+        It may be running, halted or done, and keeps its answers and any model that it has stored. After
+        a contradiction, a request that retracts and corrects nothing has the conflict's words asked afresh.
+      operationId: continue_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Continuation'
+        required: true
+      responses:
+        '200':
+          description: The session
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/disputes:
+    get:
+      tags:
+      - inspection
+      summary: List the words whose answers differ
+      operationId: list_disputes
+      parameters:
+      - name: after
+        in: query
+        description: The `next` of the page before.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'The most items on the page. Default: 100.'
+        required: false
+        schema:
+          type: integer
+          maximum: 10000
+          minimum: 1
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: One page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputePage'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/sessions/{id}/events:
     get:
       tags:
@@ -747,6 +820,63 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ExchangeReply'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/facts:
+    get:
+      tags:
+      - inspection
+      summary: Export a session's facts
+      description: To import them, here or in another service, start a session with the reply as its spec.
+      operationId: export_facts
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The spec, with all facts in it
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionSpec'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/fork:
+    post:
+      tags:
+      - sessions
+      summary: Copy a session with its facts
+      operationId: fork_session
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Fork'
+        required: true
+      responses:
+        '201':
+          description: The new session
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
         default:
           description: A refusal or a failure
           content:
@@ -896,6 +1026,31 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Hypothesis'
+        default:
+          description: A refusal or a failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sessions/{id}/state:
+    get:
+      tags:
+      - inspection
+      summary: Read all that an event of the stream holds
+      operationId: get_state
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The session, its workers and its growth
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SessionState'
         default:
           description: A refusal or a failure
           content:
@@ -1095,7 +1250,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Answer'
-          description: In the order in which they arrived, examples first.
+          description: Each word with its value in force, in order of arrival, examples first.
         total:
           type: integer
           minimum: 0
@@ -1179,6 +1334,42 @@ components:
           items:
             type: number
             format: double
+    Continuation:
+      type: object
+      description: What to change before a session goes on. `{}` just resumes a halted one.
+      properties:
+        limits:
+          oneOf:
+          - $ref: '#/components/schemas/Limits'
+            description: A limit that is left out stays as it is.
+          - type: 'null'
+        effort:
+          oneOf:
+          - $ref: '#/components/schemas/Effort'
+          - type: 'null'
+        state_bound:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        retract:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+          description: Words whose answers are withdrawn. They are asked again if they are needed.
+        correct:
+          type: array
+          items:
+            $ref: '#/components/schemas/Answer'
+          description: True values. Like examples, they stand whatever was or will be answered.
+        counterexamples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+          description: Words on which the model is wrong. Their values are asked for.
+      additionalProperties: false
+      examples:
+      - {}
     CurvePoint:
       type: object
       required:
@@ -1255,6 +1446,42 @@ components:
           - 'null'
           description: The regex that it was made from. An export uses it only if it matches the same strings.
       additionalProperties: false
+    Dispute:
+      type: object
+      description: A word whose value is or was in doubt.
+      required:
+      - word
+      - value
+      - answers
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        value:
+          $ref: '#/components/schemas/WordValue'
+          description: 'The one in force: a correction, an example, or else the most frequent.'
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/PastAnswer'
+    DisputePage:
+      type: object
+      required:
+      - disputes
+      - total
+      properties:
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: The words whose answers differ, oldest first.
+        total:
+          type: integer
+          minimum: 0
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `after` for the next page. Null on the last.
     Draw:
       type: object
       properties:
@@ -1342,6 +1569,8 @@ components:
       - test_symbols
       - longest_test
       - membership_queries
+      - repeats
+      - outvoted
       - equivalence_queries
       - round_trips
       - answers
@@ -1380,6 +1609,14 @@ components:
           minimum: 0
         membership_queries:
           type: integer
+          minimum: 0
+        repeats:
+          type: integer
+          description: The queries that were repeats, besides those.
+          minimum: 0
+        outvoted:
+          type: integer
+          description: The answers that lost the vote on their word, or were corrected.
           minimum: 0
         equivalence_queries:
           type: integer
@@ -1432,6 +1669,13 @@ components:
             - string
             - 'null'
             description: The hypothesis that these words test, if they test one.
+          repeat:
+            type:
+            - boolean
+            - 'null'
+            description: |-
+              These words were answered before, and the answers are in doubt. Put each to the black box
+              again, and not to a cache.
           type:
             type: string
             enum:
@@ -1506,6 +1750,11 @@ components:
             - string
             - 'null'
             description: The best model so far.
+          conflict:
+            type: array
+            items:
+              $ref: '#/components/schemas/Dispute'
+            description: 'After a contradiction: the answers that cannot all be true.'
           type:
             type: string
             enum:
@@ -1520,6 +1769,16 @@ components:
           items:
             $ref: '#/components/schemas/Answer'
           description: Any subset of the words handed out, in any order; or words that were never asked.
+        may_differ:
+          type:
+          - boolean
+          - 'null'
+          description: An answer that differs from a stored one is then a vote, and is not refused. A real one is dropped.
+        failures:
+          type: array
+          items:
+            $ref: '#/components/schemas/Failure'
+          description: Each is asked again after a pause. At a word's fifth failure, the session halts.
         verdict:
           oneOf:
           - $ref: '#/components/schemas/Verdict'
@@ -1556,6 +1815,19 @@ components:
       additionalProperties: false
       examples:
       - {}
+    Failure:
+      type: object
+      description: A word that the black box gave no answer to.
+      required:
+      - word
+      - error
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        error:
+          type: string
+          description: What happened.
+      additionalProperties: false
     Fit:
       type: object
       description: How a model does on values that it was not fitted to.
@@ -1670,6 +1942,58 @@ components:
             description: 'Default: `nuclear`.'
           - type: 'null'
       additionalProperties: false
+    Fork:
+      type: object
+      description: How a copy of a session differs from it. A field that is left out stays as it is.
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: The copy does not inherit the name.
+        alphabet:
+          oneOf:
+          - $ref: '#/components/schemas/Alphabet'
+            description: It must hold every word that has an answer.
+          - type: 'null'
+        teacher:
+          oneOf:
+          - $ref: '#/components/schemas/Teacher'
+          - type: 'null'
+        algorithm:
+          oneOf:
+          - $ref: '#/components/schemas/Algorithm'
+          - type: 'null'
+        guards:
+          oneOf:
+          - $ref: '#/components/schemas/Guards'
+          - type: 'null'
+        effort:
+          oneOf:
+          - $ref: '#/components/schemas/Effort'
+          - type: 'null'
+        state_bound:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+        limits:
+          oneOf:
+          - $ref: '#/components/schemas/Limits'
+          - type: 'null'
+        repeats:
+          type:
+          - boolean
+          - 'null'
+        seed:
+          type:
+          - integer
+          - 'null'
+          format: int64
+          minimum: 0
+      additionalProperties: false
+      examples:
+      - {}
     Format:
       type: string
       enum:
@@ -1867,7 +2191,7 @@ components:
           - integer
           - 'null'
           description: |-
-            Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
+            Counts every answer but the examples, and repeats too. Default: 100000 for `swfa` (10000 while the answers
             look like rounded floating-point numbers), 5000 with real weights, and otherwise 2000000.
           minimum: 0
       additionalProperties: false
@@ -2124,6 +2448,28 @@ components:
       - hadamard
       - scale
       - star
+    PastAnswer:
+      type: object
+      description: One answer as it was given.
+      required:
+      - word
+      - value
+      properties:
+        word:
+          $ref: '#/components/schemas/Word'
+        value:
+          $ref: '#/components/schemas/WordValue'
+        worker:
+          type:
+          - string
+          - 'null'
+        at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: An example has none.
+      additionalProperties: false
     PastHypothesis:
       type: object
       description: One of a session's hypotheses, and what became of it.
@@ -2220,6 +2566,8 @@ components:
       required:
       - states
       - membership_queries
+      - repeats
+      - outvoted
       - equivalence_queries
       - round_trips
       properties:
@@ -2230,6 +2578,14 @@ components:
         membership_queries:
           type: integer
           description: The distinct words answered, apart from the examples.
+          minimum: 0
+        repeats:
+          type: integer
+          description: The further answers to those words, each of which is a query too.
+          minimum: 0
+        outvoted:
+          type: integer
+          description: The answers that differ from their word's value in force.
           minimum: 0
         equivalence_queries:
           type: integer
@@ -2287,6 +2643,11 @@ components:
           type:
           - string
           - 'null'
+        conflict:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: 'After a contradiction: the answers that cannot all be true.'
     SessionEvent:
       type: object
       description: The fields of one server-sent event.
@@ -2378,6 +2739,16 @@ components:
           items:
             $ref: '#/components/schemas/Word'
           description: Draws from a distribution, which is learned as a probabilistic automaton.
+        answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/PastAnswer'
+          description: From an export of another session. They count as queries, and several to one word are a vote.
+        counterexamples:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+          description: 'From an export too: the words that refuted its hypotheses, in order.'
         fit:
           oneOf:
           - $ref: '#/components/schemas/FitOptions'
@@ -2400,6 +2771,13 @@ components:
           oneOf:
           - $ref: '#/components/schemas/Limits'
           - type: 'null'
+        repeats:
+          type:
+          - boolean
+          - 'null'
+          description: |-
+            Whether an answer that is in doubt is asked for again. Default: true where clients give exact
+            answers.
         seed:
           type:
           - integer

@@ -9,6 +9,9 @@ use crate::algebra::{MAX_DIGITS, Semiring};
 /// The most states, of both models together, in a minimization or an equivalence check.
 pub const MAX_COMPARED_STATES: usize = 2048;
 
+/// The most products of short weights that one request may evaluate.
+pub const MAX_WORK: u64 = 1 << 33;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OperationError {
     #[error("the alphabets differ: one is {0}, the other {1}")]
@@ -35,6 +38,10 @@ pub enum OperationError {
     TooManyTransitions(usize, usize),
     #[error("the values have {0} outputs in all, which is past the limit of {MAX_OUTPUTS}")]
     TooManyOutputs(usize),
+    #[error(
+        "they need about {0} products, which is past the limit of {MAX_WORK}; send fewer or shorter ones"
+    )]
+    TooMuchWork(u64),
     #[error("a regex needs a DFA over text, but this is a {0} over {1}")]
     NotText(String, String),
     #[error(

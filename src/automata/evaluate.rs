@@ -168,6 +168,35 @@ impl<G: GuardFunction<PrimeField>> Evaluator<'_, PrimeField, G> {
     }
 }
 
+impl<S: Semiring> Swfa<S> {
+    /// Roughly how many products of short weights the words take. If `numbers_grow`, they do so with each symbol.
+    pub(super) fn work(&self, words: &[Word], numbers_grow: bool) -> u64 {
+        fn length(word: &[Symbol]) -> usize {
+            word.iter()
+                .map(|symbol| if let Symbol::Word(inner) = symbol { 1 + length(inner) } else { 1 })
+                .sum()
+        }
+        let is_nested = matches!(self.alphabet, Alphabet::Word(_));
+        // A table has one entry at work.
+        let step = match self.alphabet {
+            Alphabet::Finite(_) => self.transitions.len() + self.states(),
+            _ => self.weights().count(),
+        };
+        let bits = self.weights().map(|weight| self.semiring.bits(weight)).sum::<usize>() as f64
+            / self.weights().count().max(1) as f64;
+        let work = |word: &Word| {
+            let length = if is_nested { length(word) } else { word.len() } as f64;
+            let growth = if numbers_grow {
+                (length * bits).min(3.4 * MAX_DIGITS as f64) / 256.0
+            } else {
+                0.0
+            };
+            length * step as f64 * (1.0 + growth)
+        };
+        words.iter().map(work).sum::<f64>() as u64
+    }
+}
+
 impl Swfa<Rationals> {
     /// Evaluates in integers, over a common denominator: a few gcds a step, not one a product.
     pub fn values(&self, words: &[Word]) -> Result<Vec<Rational>, ValueTooLarge> {

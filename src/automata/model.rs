@@ -4,6 +4,7 @@ use std::fmt;
 
 use dashu_int::UBig;
 
+use super::budget::MAX_WORK;
 use super::{
     Alphabet, Budget, Distribution, Evaluator, Machine, MachineKind, OperationError, Simulator,
     Swfa, Symbol, Value, ValueTooLarge, Word,
@@ -175,6 +176,12 @@ impl Model {
             }
             _ => with_swfa!(self, swfa => plainly(swfa, words), machine => machine.values(words)),
         }
+    }
+
+    /// Refuses words that would take many minutes to evaluate, by an estimate that takes next to none.
+    pub fn check_work(&self, words: &[Word]) -> Result<()> {
+        let work = with_swfa!(self, swfa => swfa.work(words, matches!(self, Self::Rational(_) | Self::Natural(_))), _machine => 0);
+        if work > MAX_WORK { Err(OperationError::TooMuchWork(work)) } else { Ok(()) }
     }
 
     /// The value after each symbol of a word.

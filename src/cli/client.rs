@@ -1,6 +1,5 @@
 //! Calls the API: over HTTP, or on the same routes inside this process.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,7 +16,7 @@ use crate::formats::excerpt;
 use crate::formats::json::{parse, to_text};
 use crate::http::{Access, DEFAULT_IDLE_SECONDS, Service, is_loopback};
 use crate::session::Residence;
-use crate::store::Store;
+use crate::store::{Database, Store};
 
 /// How long a call that is safe to repeat outlasts a server that is down.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -32,9 +31,9 @@ pub struct Location {
     /// The server's bearer token
     #[arg(long, env = "SWFA_TOKEN", hide_env_values = true)]
     token: Option<String>,
-    /// The SQLite file, created if it is missing
-    #[arg(long, value_name = "FILE", default_value = DEFAULT_DATABASE, conflicts_with = "server")]
-    database: PathBuf,
+    /// An SQLite file, created if it is missing, or a postgres:// URL
+    #[arg(long, value_name = "FILE|URL", default_value = DEFAULT_DATABASE, conflicts_with = "server")]
+    database: Database,
 }
 
 pub enum Client {
@@ -45,9 +44,9 @@ pub enum Client {
 impl Location {
     /// For reading, where a new and empty database would be no use.
     pub async fn connect_to_existing(&self) -> Result<Client> {
-        let database = self.database.display();
+        let database = &self.database;
         ensure!(
-            self.server.is_some() || self.database.exists(),
+            self.server.is_some() || !matches!(database, Database::Sqlite(file) if !file.exists()),
             "there is no database {database}; give --database or --server"
         );
         self.connect().await

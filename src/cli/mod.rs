@@ -5,8 +5,10 @@ mod learn;
 mod measurements;
 mod models;
 mod serve;
+mod session;
 mod shape;
 mod source;
+mod upkeep;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -40,8 +42,13 @@ enum Command {
     Fit(Box<learn::Fit>),
     #[command(flatten)]
     Model(Box<models::ModelCommand>),
-    /// Copy the database, even while the service runs
-    Backup(serve::Backup),
+    /// Show, continue, copy, export or import a session
+    #[command(subcommand)]
+    Session(Box<session::SessionCommand>),
+    /// Copy an SQLite database, even while the service runs
+    Backup(upkeep::Backup),
+    /// Exit with 0 if the service on this machine is ready, and otherwise with 1
+    Health(upkeep::Health),
     /// Print the OpenAPI description of the service
     Openapi,
 }
@@ -75,6 +82,8 @@ fn run(command: Command) -> Result<ExitCode> {
         match command {
             Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),
             Command::Backup(backup) => backup.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Health(health) => Ok(health.run().await),
+            Command::Session(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Learn(learn) => learn.run().await,
             Command::Regex(regex) => regex.run().await,
             Command::Fit(fit) => fit.run().await,

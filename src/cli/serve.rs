@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,8 +14,9 @@ use crate::http::{
     Access, Connections, DEFAULT_IDLE_SECONDS, DEFAULT_MAX_BODY_MIB, Service, read_origin,
 };
 use crate::session::Residence;
-use crate::store::Store;
+use crate::store::{Database, Store};
 
+pub const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
 pub const DEFAULT_DATABASE: &str = "swfa.db";
 
 #[derive(clap::Args)]
@@ -24,13 +25,12 @@ pub struct Serve {
     #[arg(
         long,
         env = "SWFA_LISTEN",
-        value_name = "ADDRESS:PORT",
-        default_value = "127.0.0.1:8080"
+        value_name = "ADDRESS:PORT", default_value = DEFAULT_LISTEN
     )]
     listen: String,
-    /// The SQLite file, created if it is missing
-    #[arg(long, env = "SWFA_DATABASE", value_name = "FILE", default_value = DEFAULT_DATABASE)]
-    database: PathBuf,
+    /// An SQLite file, created if it is missing, or a postgres:// URL
+    #[arg(long, env = "SWFA_DATABASE", hide_env_values = true, value_name = "FILE|URL", default_value = DEFAULT_DATABASE)]
+    database: Database,
     /// The bearer token that clients must send
     #[arg(long, env = "SWFA_TOKEN", hide_env_values = true)]
     token: Option<String>,
@@ -67,33 +67,6 @@ pub struct Serve {
 pub enum LogFormat {
     Text,
     Json,
-}
-
-#[derive(clap::Args)]
-pub struct Backup {
-    /// The copy. It must not exist yet
-    #[arg(value_name = "FILE")]
-    copy: PathBuf,
-    /// The SQLite file to copy
-    #[arg(long, env = "SWFA_DATABASE", value_name = "FILE", default_value = DEFAULT_DATABASE)]
-    database: PathBuf,
-}
-
-impl Backup {
-    pub async fn run(self) -> Result<()> {
-        ensure!(self.database.exists(), "there is no database {}", self.database.display());
-        ensure!(!self.copy.exists(), "{} exists already", self.copy.display());
-        // An absolute path cannot be mistaken for a `file:` URI.
-        let copy = std::path::absolute(&self.copy)?;
-        let name = copy.to_str().context("the name of the copy is not UTF-8")?;
-        open(&self.database)
-            .await?
-            .back_up(name)
-            .await
-            .with_context(|| format!("cannot write {name}"))?;
-        // SQLite does not sync it.
-        Ok(std::fs::File::options().write(true).open(&copy)?.sync_all()?)
-    }
 }
 
 /// The usual soft limit of 1,024 open files is far below the limit on connections.
@@ -137,23 +110,20 @@ impl Serve {
         };
         let service = Service::new(store.clone(), residence, self.max_body_mib);
         let sessions = service.sessions.clone();
-        tokio::spawn(async move {
-            if let Err(error) = sessions.resume_all().await {
-                tracing::warn!(%error, "sessions will resume on their next request");
-            }
-        });
+        tokio::spawn(async move { sessions.resume_unattended().await });
 
         let url = format!("http://{}", listener.local_addr()?);
-        tracing::info!(
-            "listening on {url} with {}; open that address in a browser",
-            self.database.display()
-        );
+        tracing::info!("listening on {url} with {}; open that address in a browser", self.database);
         let input_ends =
             async { tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await };
         let stop = async {
             tokio::select! { () = interrupted => {}, _ = input_ends, if self.until_input_ends => {} }
         };
         allow_many_files();
+        // With a handler, a limit on the size of files fails a write, and does not kill the process.
+        #[cfg(unix)]
+        let _too_large =
+            tokio::signal::unix::signal(rustix::process::Signal::XFSZ.as_raw().into())?;
         let connections = Connections {
             most: self.max_connections,
             timeout: Duration::from_secs(self.client_timeout_seconds),
@@ -164,8 +134,6 @@ impl Serve {
     }
 }
 
-pub async fn open(database: &Path) -> Result<Store> {
-    Store::open(database)
-        .await
-        .with_context(|| format!("cannot open the database {}", database.display()))
+pub async fn open(database: &Database) -> Result<Store> {
+    Store::open(database).await.with_context(|| format!("cannot open the database {database}"))
 }

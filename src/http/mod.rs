@@ -9,6 +9,8 @@ mod openapi;
 mod paging;
 mod problem;
 mod real;
+mod relay;
+mod revision;
 mod server;
 mod sessions;
 mod socket;
@@ -43,22 +45,36 @@ pub struct Service {
     /// The most bytes in a request body or a WebSocket message.
     pub max_body: usize,
     requests: Arc<monitoring::Requests>,
+    relay: Option<Arc<relay::Relay>>,
 }
 
 impl Service {
     pub fn new(store: Store, residence: Residence, max_body_mib: usize) -> Self {
         let models = Models::new(store.clone());
-        let sessions = Sessions::new(store, models.clone(), residence);
-        Self {
+        let sessions = Sessions::new(store.clone(), models.clone(), residence);
+        let service = Self {
+            relay: store.replica.map(|replica| relay::Relay::new(replica, sessions.clone()).into()),
             sessions,
             models,
             max_body: max_body_mib.saturating_mul(1 << 20),
             requests: Arc::default(),
+        };
+        if let Some(relay) = &service.relay {
+            // The replica that a client has reached checks its access and the size of its request.
+            let routes = routes()
+                .split_for_parts()
+                .0
+                .layer(DefaultBodyLimit::disable())
+                .layer(CatchPanicLayer::new());
+            tokio::spawn(Arc::clone(relay).attend(routes.with_state(service.clone())));
         }
+        service
     }
 
     pub fn router(self, access: Access) -> Router {
-        let (api, _) = routes().split_for_parts();
+        let api = routes().split_for_parts().0;
+        let api =
+            api.route_layer(middleware::from_fn_with_state(self.clone(), relay::reach_session));
         let layers = ServiceBuilder::new()
             .layer(middleware::from_fn_with_state(Arc::clone(&self.requests), monitoring::measure))
             .layer(TraceLayer::new_for_http().make_span_with(span))
@@ -83,11 +99,16 @@ fn routes() -> OpenApiRouter<Service> {
         .routes(routes!(sessions::exchange))
         .routes(routes!(socket::open_socket))
         .routes(routes!(sessions::cancel_session))
+        .routes(routes!(revision::continue_session))
+        .routes(routes!(revision::fork_session))
+        .routes(routes!(revision::export_facts))
+        .routes(routes!(revision::list_disputes))
         .routes(routes!(sessions::list_answers))
         .routes(routes!(sessions::get_hypothesis))
         .routes(routes!(sessions::get_past_hypothesis))
         .routes(routes!(export::export_hypothesis))
         .routes(routes!(sessions::get_comparison))
+        .routes(routes!(events::get_state))
         .routes(routes!(events::watch_session))
         .routes(routes!(sessions::read_data))
         .routes(routes!(sessions::get_table))

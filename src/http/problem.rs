@@ -1,13 +1,14 @@
 //! The one place where errors become HTTP (RFC 9457).
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::relay::Elsewhere;
 use crate::formats::{Invalid, excerpt};
 use crate::session::ServiceError;
 
@@ -65,13 +66,22 @@ pub struct Problem {
     /// The path to the offending value in the request.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
+    #[serde(skip)]
+    elsewhere: Option<Elsewhere>,
 }
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
         let status = code.status();
         let title = status.canonical_reason().unwrap_or_default();
-        Self { title, status: status.as_u16(), code, detail: detail.into(), field: None }
+        Self {
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.into(),
+            field: None,
+            elsewhere: None,
+        }
     }
 
     pub fn too_large(max_body: usize) -> Self {
@@ -92,6 +102,12 @@ impl From<ServiceError> for Problem {
             ServiceError::Contradiction { .. } => Code::Contradiction,
             ServiceError::FalseCounterexample { .. } => Code::FalseCounterexample,
             ServiceError::Storage(_) | ServiceError::Overtaken => Code::DatabaseUnavailable,
+            &ServiceError::Elsewhere(runner) => {
+                return Self {
+                    elsewhere: Some(Elsewhere(runner)),
+                    ..Self::new(Code::DatabaseUnavailable, error.to_string())
+                };
+            }
             ServiceError::Full(_) => Code::TooMany,
             ServiceError::Internal(_) => Code::Internal,
         };
@@ -116,7 +132,13 @@ impl From<Invalid> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.code.status(), [(CONTENT_TYPE, PROBLEM_JSON)], Json(self)).into_response()
+        (
+            self.code.status(),
+            self.elsewhere.map(Extension),
+            [(CONTENT_TYPE, PROBLEM_JSON)],
+            Json(self),
+        )
+            .into_response()
     }
 }
 

@@ -32,6 +32,7 @@ pub async fn simulate(
 ) -> Result<Json<Written>, Problem> {
     reply(&service, &id, move |model| {
         let word = parse::<Signal>(&body)?.word.read_signal(model.alphabet()).at("word")?;
+        model.check_work(std::slice::from_ref(&word)).map_err(Invalid::new).at("word")?;
         let values = model.simulate(&word).map_err(Invalid::new)?.into_iter().map(Value::Real);
         Ok(Written::new(&Values { values: values.map(|value| ValueJson::new(&value)).collect() }))
     })

@@ -1,24 +1,26 @@
 //! The routes of sessions.
 
-use axum::Json;
+use std::sync::Arc;
+
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::Service;
 use super::paging::Paging;
 use super::problem::Problem;
+use crate::formats::Comparison;
 use crate::formats::data::DataFile;
 use crate::formats::json::{
     AnswerPage, ExchangeJson, GuardsView, HypothesisView, Reply, SessionPage, SessionView,
     SpecJson, Status, StepView, TableView, Written, parse,
 };
-use crate::formats::{Comparison, Invalid, excerpt};
-use crate::session::compute;
+use crate::session::{Socket, compute};
 
 type Answer<T> = Result<Json<T>, Problem>;
 
@@ -31,8 +33,11 @@ pub async fn create_session(
     State(service): State<Service>,
     body: Bytes,
 ) -> Result<impl IntoResponse, Problem> {
-    let session = service.sessions.create(body).await?;
-    Ok((StatusCode::CREATED, [(LOCATION, format!("/v1/sessions/{}", session.id))], Json(session)))
+    Ok(created(service.sessions.create(body).await?))
+}
+
+pub fn created(session: SessionView) -> impl IntoResponse {
+    (StatusCode::CREATED, [(LOCATION, format!("/v1/sessions/{}", session.id))], Json(session))
 }
 
 #[derive(Debug, Deserialize, IntoParams)]
@@ -92,9 +97,11 @@ pub async fn delete_session(
 pub async fn exchange(
     State(service): State<Service>,
     Path(id): Path<String>,
+    // Another replica's WebSocket.
+    socket: Option<Extension<Arc<Socket>>>,
     body: Bytes,
 ) -> Answer<Reply> {
-    Ok(Json(service.sessions.exchange(&id, body, None).await?))
+    Ok(Json(service.sessions.exchange(&id, body, socket.as_ref().map(|socket| &*socket.0)).await?))
 }
 
 /// Cancel a session
@@ -118,11 +125,7 @@ pub async fn list_answers(
     Path(id): Path<String>,
     Query(paging): Query<Paging>,
 ) -> Answer<AnswerPage> {
-    let page = paging.read()?;
-    let after = page.after.as_deref().unwrap_or("0");
-    let not_a_cursor =
-        |_| Invalid::new(format!("{:?} is not the `next` of a page", excerpt(after))).at("after");
-    Ok(Json(service.sessions.answers(&id, after.parse().map_err(not_a_cursor)?, page.limit).await?))
+    Ok(Json(service.sessions.answers(&id, paging.places()?).await?))
 }
 
 /// Read the latest hypothesis

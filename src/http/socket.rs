@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use axum::Extension;
 use axum::body::Bytes;
-use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
+use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, WebSocketUpgrade, close_code};
 use axum::extract::{Path, State};
 use axum::response::Response;
 use serde::Serialize;
@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 use super::Service;
 use super::access::SOCKET_PROTOCOL;
 use super::problem::{Code, Problem};
+use super::relay::Call;
 use super::server::Seat;
 use crate::formats::json::{Reply, to_text};
 use crate::session::Socket;
@@ -24,6 +25,7 @@ const READ_AHEAD: usize = 8;
 /// What the service sends over a WebSocket, one for each message that it receives.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
+#[expect(dead_code, reason = "it only describes the socket")]
 pub enum SocketReply {
     Reply(Reply),
     Error(SocketError),
@@ -77,11 +79,41 @@ pub async fn open_socket(
             Peer { socket, inbox: VecDeque::new(), is_open: true, service: &service }
                 .serve(&id, &link)
                 .await;
-            service.sessions.socket_closed(&id, &link);
+            closed(&service, &id, &link).await;
             drop(seat);
         }
         .instrument(span)
     }))
+}
+
+async fn exchange(
+    service: &Service,
+    session: &str,
+    link: &Socket,
+    message: Result<Bytes, Problem>,
+) -> Utf8Bytes {
+    let message = match message {
+        Ok(message) => message,
+        Err(problem) => return to_text(&SocketError { tag: ErrorTag::Error, problem }).into(),
+    };
+    let here = || service.sessions.exchange(session, message.clone(), Some(link));
+    let call = || Call {
+        method: "POST".into(),
+        uri: format!("/v1/sessions/{session}/exchange"),
+        socket: Some((session.into(), link.id)),
+    };
+    let (status, mut json) = service.anywhere(here, call, &message).await;
+    if let Some(fields) = json.strip_prefix(b"{").filter(|_| !status.is_success()) {
+        json = [br#"{"type":"error","#, fields].concat().into();
+    }
+    json.try_into().unwrap_or_default()
+}
+
+async fn closed(service: &Service, session: &str, link: &Socket) {
+    service.sessions.socket_closed(session, link);
+    if let Some(relay) = &service.relay {
+        relay.socket_closed(session, link.id).await;
+    }
 }
 
 struct Peer<'a> {
@@ -102,24 +134,20 @@ impl Peer<'_> {
             if !self.is_open {
                 sessions.socket_closed(session, link);
             }
-            let mut exchange = std::pin::pin!(async {
-                Ok(sessions.exchange(session, message?, Some(link)).await?)
-            });
+            let service = self.service;
+            let mut exchange = std::pin::pin!(exchange(service, session, link, message));
             // Reading on is what answers pings during a long wait.
-            let result = loop {
+            let reply = loop {
                 tokio::select! {
                     biased;
-                    result = &mut exchange => break result,
+                    reply = &mut exchange => break reply,
                     () = self.receive(), if self.is_open && self.inbox.len() < READ_AHEAD => {
                         if !self.is_open {
-                            sessions.socket_closed(session, link);
+                            closed(service, session, link).await;
                         }
                     }
                 }
             };
-            let refusal =
-                |problem| SocketReply::Error(SocketError { tag: ErrorTag::Error, problem });
-            let reply = to_text(&result.map_or_else(refusal, SocketReply::Reply));
             self.is_open &= self.socket.send(Message::text(reply)).await.is_ok();
         }
         if self.is_open {

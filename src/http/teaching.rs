@@ -25,7 +25,11 @@ pub async fn evaluate(
     let model = service.models.parsed(&id).await?.model;
     let values = compute(move || {
         let words = WordJson::read_all("words", &parse::<Words>(&body)?.words, model.alphabet())?;
-        let values = model.values(&words).map_err(Invalid::new).at("words")?;
+        let values = model
+            .check_work(&words)
+            .and_then(|()| model.values(&words))
+            .map_err(Invalid::new)
+            .at("words")?;
         Ok(Written::new(&Values { values: values.iter().map(ValueJson::new).collect() }))
     });
     Ok(Json(values.await?))

@@ -70,13 +70,20 @@ fn halt(stop: Stop, explain_limit: impl FnOnce(Limit) -> String) -> Halt {
     let detail = match &stop {
         Stop::Limit(limit) => explain_limit(*limit),
         Stop::Contradiction(detail) | Stop::TeacherFailed(detail) => detail.clone(),
-        Stop::NeedsExample => "No word was accepted, so there is nothing to learn from. Give a valid one as an example.".into(),
-Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
-        Stop::Unfit => "The teacher rejects the best fit, and the answers allow no better one. Raise the tolerance, or accept the model with its error.".into(),
- Stop::Diverged => "The fit diverged: no model stayed finite and stable. Leave the states, the degree and the regularization to be chosen, or rescale extreme values.".into(),
+        Stop::NeedsExample => "No word was accepted, so there is nothing to learn from. \
+            Give a valid one as an example."
+            .into(),
+        Stop::Cancelled | Stop::Abandoned => "The session was cancelled.".into(),
+        Stop::Unfit => "The teacher rejects the best fit, and the answers allow no better one. \
+            Raise the tolerance, or accept the model with its error."
+            .into(),
+        Stop::Diverged => "The fit diverged: no model stayed finite and stable. Leave the states, \
+            the degree and the regularization to be chosen, or rescale extreme values."
+            .into(),
         Stop::UnluckyPrime => "An answer's denominator is a multiple of the modulus.".into(),
+        Stop::Revised => "An answer has changed.".into(),
     };
-    Halt { stop, detail }
+    Halt { stop, detail, words: Vec::new() }
 }
 
 fn describe(limit: Limit, limits: Limits) -> (String, &'static str, &'static str) {

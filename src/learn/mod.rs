@@ -21,6 +21,7 @@
 //! assert_eq!(model.value(&Word::from_iter([3, 4])), Rational::from(25));
 //! ```
 
+mod ballot;
 mod diagnosis;
 mod guards;
 mod machine;
@@ -34,6 +35,7 @@ mod teacher;
 mod testing;
 mod trial;
 
+pub use ballot::Ballot;
 pub use guards::{
     BuiltIn, Cell, Entry, GuardLearner, GuardReport, MAX_DEGREE, MAX_PIECES, Parameters, Slices,
     Step,

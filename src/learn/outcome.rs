@@ -23,6 +23,8 @@ pub enum Stop {
     Abandoned,
     /// The working prime divides something that matters. The run starts over with another.
     UnluckyPrime,
+    /// An answer that the learner has built on was wrong. The run starts over.
+    Revised,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub enum Limit {
 pub struct Halt {
     pub stop: Stop,
     pub detail: String,
+    /// After a contradiction: the words whose answers cannot all be true, where they are known.
+    pub words: Vec<Word>,
 }
 
 /// The test words that a hypothesis got right.
@@ -75,6 +79,8 @@ pub struct Outcome<M> {
     pub facts: usize,
     /// How many of those it gets wrong. Only a halted run leaves any.
     pub disagreements: usize,
+    /// How many answers lost the vote on their word, and so are no facts.
+    pub outvoted: usize,
     /// After inference from examples: the words whose values would settle most of what is open.
     pub questions: Vec<Word>,
     /// How well a model with real weights does on values that it was not fitted to.
@@ -83,16 +89,21 @@ pub struct Outcome<M> {
 
 impl<M> Outcome<M> {
     pub(super) fn new(model: Option<M>, halt: Option<Halt>, facts: usize) -> Self {
-        let (tests, disagreements, questions, fit) = Default::default();
-        Self { model, halt, tests, facts, disagreements, questions, fit }
-    }
-
-    pub(super) fn accepted(model: M, tests: Tally, facts: usize) -> Self {
-        Self { tests, ..Self::new(Some(model), None, facts) }
+        let (tests, disagreements, outvoted, questions, fit) = Default::default();
+        Self { model, halt, tests, facts, disagreements, outvoted, questions, fit }
     }
 
     pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Outcome<N> {
-        let Self { model, halt, tests, facts, disagreements, questions, fit } = self;
-        Outcome { model: model.map(convert), halt, tests, facts, disagreements, questions, fit }
+        let Self { model, halt, tests, facts, disagreements, outvoted, questions, fit } = self;
+        Outcome {
+            model: model.map(convert),
+            halt,
+            tests,
+            facts,
+            disagreements,
+            outvoted,
+            questions,
+            fit,
+        }
     }
 }

@@ -59,8 +59,13 @@ pub struct Settings {
     pub seed: u64,
     /// Words that are asked first, and that tests are derived from.
     pub examples: Vec<Word>,
+    /// Words on which an earlier run's model is wrong. They are asked first but looked at last, so
+    /// that this run gets as far without a query.
+    pub counterexamples: Vec<Word>,
     /// How many of the facts that the teacher recalls came free, and so count as no query.
     pub given_facts: usize,
+    /// Whether an exact answer that is in doubt is asked for again. Repeats count as queries.
+    pub repeats: bool,
 }
 
 impl Settings {
@@ -74,7 +79,9 @@ impl Settings {
             limits: Limits::SWFA,
             seed: 0,
             examples: Vec::new(),
+            counterexamples: Vec::new(),
             given_facts: 0,
+            repeats: true,
         }
     }
 

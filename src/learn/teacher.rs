@@ -42,18 +42,28 @@ pub enum Event<'a, M> {
     /// A fact that this run never asked for is now its counterexample. A teacher that
     /// [offers](Teacher::offered) the word in a later run makes that run take the same path.
     Adopted(&'a Word),
+    /// The run starts again from its facts, and wants the offered words from the first.
+    StartedOver,
 }
 
 /// Answers a learner's queries. Only [`answer`](Self::answer) is required.
 pub trait Teacher: Send {
-    type Value: Clone + Send + Sync;
+    type Value: Clone + PartialEq + Send + Sync;
     type Model: Sync;
 
-    /// The values of distinct words that were not asked before, in the same order.
+    /// The values of distinct words, in the same order. Only [`repeat`](Self::repeat) asks twice.
     fn answer(
         &mut self,
         words: &[Word],
     ) -> impl Future<Output = Result<Vec<Self::Value>, Stop>> + Send;
+
+    /// At least one more answer to each of these words, since the earlier ones are in doubt.
+    fn repeat(
+        &mut self,
+        words: &[Word],
+    ) -> impl Future<Output = Result<Vec<(Word, Self::Value)>, Stop>> + Send {
+        async { self.answer(words).await.map(|values| words.iter().cloned().zip(values).collect()) }
+    }
 
     /// An equivalence query. `refused` is a counterexample to this same hypothesis that
     /// turned out to be none.
@@ -67,6 +77,12 @@ pub trait Teacher: Send {
 
     /// Facts that cost no waiting, such as those of an earlier run. Each need come only once.
     fn recall(&mut self) -> Vec<(Word, Self::Value)> {
+        Vec::new()
+    }
+
+    /// The same for second and later answers. Each must come once, from here or from
+    /// [`repeat`](Self::repeat).
+    fn recall_repeats(&mut self) -> Vec<(Word, Self::Value)> {
         Vec::new()
     }
 
@@ -96,7 +112,9 @@ impl<F, M> BlackBox<F, M> {
     }
 }
 
-impl<V: Clone + Send + Sync, M: Sync, F: FnMut(&Word) -> V + Send> Teacher for BlackBox<F, M> {
+impl<V: Clone + PartialEq + Send + Sync, M: Sync, F: FnMut(&Word) -> V + Send> Teacher
+    for BlackBox<F, M>
+{
     type Value = V;
     type Model = M;
 

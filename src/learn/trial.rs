@@ -18,11 +18,17 @@ impl From<Stop> for Setback {
 pub trait Trial<T: Teacher> {
     fn teacher(&mut self) -> &mut T;
 
+    /// Makes sure of an answer by which the hypothesis is right, though the teacher says not.
+    async fn doubt(&mut self, word: &Word) -> Result<(), Stop>;
+
     /// Asks for the words, and fails if the hypothesis is wrong on one.
     async fn try_words(&mut self, words: &[Word]) -> Result<(), Setback>;
 
-    /// The hypothesis, once it is fit to be shown, and whom to show it to.
-    fn present(&mut self) -> Result<(&T::Model, &mut T), Setback>;
+    /// Makes the hypothesis fit to be shown.
+    async fn ready(&mut self) -> Result<(), Setback>;
+
+    /// The hypothesis, once it is [`ready`](Self::ready), and whom to show it to.
+    fn present(&mut self) -> (&T::Model, &mut T);
 
     async fn try_offers(&mut self) -> Result<(), Setback> {
         while let Some(word) = self.teacher().offered() {
@@ -34,7 +40,8 @@ pub trait Trial<T: Teacher> {
     async fn ask_for_verdict(&mut self) -> Result<(), Setback> {
         let mut refused: Option<Word> = None;
         loop {
-            let (model, teacher) = self.present()?;
+            self.ready().await?;
+            let (model, teacher) = self.present();
             match teacher.judge(model, refused.as_ref()).await? {
                 Verdict::Equivalent => return Ok(()),
                 Verdict::Reconsider => {}
@@ -45,6 +52,7 @@ pub trait Trial<T: Teacher> {
                 }
                 Verdict::Counterexample(word) => {
                     self.try_words(std::slice::from_ref(&word)).await?;
+                    self.doubt(&word).await?;
                     refused = Some(word);
                 }
             }

@@ -10,8 +10,8 @@ use super::live::{Need, Session};
 use super::models::model_row;
 use super::{Result, compute};
 use crate::automata::Model;
-use crate::formats::json::{Reply, Status, StopReason, WordJson, to_text, write_model};
-use crate::learn::Outcome;
+use crate::formats::json::{Dispute, Reply, Status, StopReason, WordJson, to_text, write_model};
+use crate::learn::{Halt, Outcome};
 
 use crate::store::SessionEnd;
 
@@ -28,6 +28,8 @@ pub struct Ending {
     pub answers: usize,
     #[serde(default)]
     pub questions: Vec<WordJson>,
+    #[serde(default)]
+    pub conflict: Vec<Dispute>,
 }
 
 impl Ending {
@@ -40,9 +42,12 @@ impl Ending {
             Self { detail: None, model_id: Some(model_id), questions, .. } => {
                 Reply::Done { model_id, questions }
             }
-            Self { reason, detail, model_id, .. } => {
-                Reply::Halted { code: reason, detail: detail.unwrap_or_default(), model_id }
-            }
+            Self { reason, detail, model_id, conflict, .. } => Reply::Halted {
+                code: reason,
+                detail: detail.unwrap_or_default(),
+                model_id,
+                conflict,
+            },
         }
     }
 }
@@ -59,7 +64,7 @@ impl Session {
     pub async fn end(self: &Arc<Self>, outcome: Outcome<Model>) -> Result<()> {
         self.save().await?;
         let session = Arc::clone(self);
-        let (ending, end, history) = compute(move || Ok(session.conclude(&outcome))).await?;
+        let (ending, end, history) = compute(move || Ok(session.conclude(outcome))).await?;
         self.store.end_session(&self.id, &end).await?;
         tracing::info!(session = self.id, reason = ?ending.reason, states = ending.states, "ended");
         let mut state = self.lock();
@@ -68,12 +73,18 @@ impl Session {
         Ok(())
     }
 
-    fn conclude(&self, outcome: &Outcome<Model>) -> (Ending, SessionEnd, History) {
+    fn conclude(&self, mut outcome: Outcome<Model>) -> (Ending, SessionEnd, History) {
+        let (alphabet, mut conflict) = (&self.spec.alphabet, Vec::new());
+        if let Some(Halt { detail, words, .. }) = &mut outcome.halt {
+            let ledger = &self.lock().ledger;
+            conflict.extend(words.iter().filter_map(|word| ledger.dispute(alphabet, word)));
+            detail.extend(words.iter().map(|word| ledger.describe(alphabet, word)));
+        }
         let (progress, table, shown, mut history) = {
             let state = self.lock();
             (state.progress(), state.table.clone(), state.current().cloned(), state.history.clone())
         };
-        let evidence = self.evidence(outcome, progress);
+        let evidence = self.evidence(&outcome, progress);
         let reason = evidence.stop_reason;
         let model = outcome.model.as_ref().map(|model| {
             let shown = shown.filter(|shown| shown.model == *model);
@@ -91,6 +102,7 @@ impl Session {
                 progress.states
             }),
             answers: outcome.facts,
+            conflict,
             questions: WordJson::all(&self.spec.alphabet, &outcome.questions),
         };
         let (status, final_table) = (
@@ -99,7 +111,13 @@ impl Session {
         );
         (
             ending.clone(),
-            SessionEnd { status, ending: to_text(&ending), final_table, model },
+            SessionEnd {
+                revision: self.revision,
+                status,
+                ending: to_text(&ending),
+                final_table,
+                model,
+            },
             history,
         )
     }

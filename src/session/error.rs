@@ -1,7 +1,7 @@
 //! Why a request was not carried out.
 
 use crate::formats::{Invalid, excerpt};
-use crate::store::StoreError;
+use crate::store::{ReplicaId, StoreError};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ServiceError {
@@ -15,8 +15,10 @@ pub enum ServiceError {
         "the word {word} already has the value {stored}, so it cannot have the value {refused}"
     )]
     Contradiction { word: String, stored: String, refused: String },
-    #[error("verdict.counterexample: the hypothesis is right on {word}; both give {value}")]
-    FalseCounterexample { word: String, value: String },
+    #[error("verdict.counterexample: the hypothesis is right on {word}; both give {value}{}", if *.is_doubted { ". In case that answer is wrong, the next exchange asks for it again" } else { "" })]
+    FalseCounterexample { word: String, value: String, is_doubted: bool },
+    #[error("another replica runs this session, so send the request again")]
+    Elsewhere(ReplicaId),
     #[error("the database failed, so send the request again: {0}")]
     Storage(#[from] StoreError),
     #[error("another process has written to this session, so send the request again")]

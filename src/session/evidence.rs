@@ -17,7 +17,7 @@ impl Session {
             ledger.sample.len() + ledger.recorded.iter().map(|run| run.values.len()).sum::<usize>()
         };
         let is_tested = self.spec.teacher == TeacherJson::Membership;
-        let is_inferred = self.spec.teacher == TeacherJson::None;
+        let is_inferred = self.spec.is_passive();
         let advice =
             outcome.model.as_ref().map(|model| advice(model, is_inferred)).unwrap_or_default();
         let (verification, stop_reason, summary) = match &outcome.halt {
@@ -55,7 +55,9 @@ impl Session {
                     Stop::NeedsExample => StopReason::NeedsExample,
                     Stop::Cancelled | Stop::Abandoned => StopReason::Cancelled,
                     Stop::TeacherFailed(_) => StopReason::TeacherFailed,
-                    Stop::Contradiction(_) | Stop::UnluckyPrime => StopReason::Contradiction,
+                    Stop::Contradiction(_) | Stop::UnluckyPrime | Stop::Revised => {
+                        StopReason::Contradiction
+                    }
                 };
                 let wrong = || format!("It is wrong on {disagreements} of {facts} answers.");
                 let summary = format!(
@@ -66,10 +68,17 @@ impl Session {
                 (Verification::Unverified, reason, summary)
             }
         };
+        let flaws = match progress.outvoted {
+            count @ 1.. if outcome.halt.is_none() => format!(
+                " The black box is flaky: {count} of its {} answers were outvoted or corrected.",
+                progress.membership_queries + progress.repeats
+            ),
+            _ => String::new(),
+        };
         Evidence {
             verification,
             stop_reason,
-            summary,
+            summary: summary + &flaws,
             session_id: Some(self.id.clone()),
             effort: is_tested.then_some(self.spec.effort),
             state_bound: self.spec.state_bound.filter(|_| verification == Verification::Complete),
@@ -77,6 +86,8 @@ impl Session {
             test_symbols: tests.symbols,
             longest_test: tests.longest,
             membership_queries: progress.membership_queries,
+            repeats: progress.repeats,
+            outvoted: progress.outvoted,
             equivalence_queries: progress.equivalence_queries,
             round_trips: progress.round_trips,
             answers: facts + recorded,

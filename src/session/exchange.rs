@@ -6,14 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::time::{Instant, timeout_at};
 
+use super::intake::Sender;
 use super::leases::{Lease, SocketId, Worker};
-use super::ledger::{Entry, Ledger};
+use super::ledger::Entry;
 use super::live::{Need, Session, State};
-use super::{Result, ServiceError, compute, compute_if_large};
+use super::{Result, ServiceError, compute, compute_if_large, now_milliseconds};
 use crate::automata::Word;
 use crate::formats::excerpt;
 use crate::formats::json::{
-    Exchange, ExchangeJson, Judgement, Reply, TeacherJson, WordJson, parse, plain,
+    Exchange, ExchangeJson, Judgement, Reply, Source, TeacherJson, WordJson, parse, plain,
 };
 
 impl Session {
@@ -29,14 +30,20 @@ impl Session {
         let (session, bytes) = (Arc::clone(self), message.as_ref().len());
         let read = move || Ok(parse::<ExchangeJson>(message.as_ref())?.read(&session.spec)?);
         let mut request = compute_if_large(bytes, read).await?;
+        let source = Source { worker: request.worker.clone(), at: Some(now_milliseconds()) };
         let worker = request.worker.take().map_or(Worker::Nameless(socket), Worker::Named);
 
-        let mut entry = Entry::default();
+        let mut entry = Entry { source: source.into(), ..Entry::default() };
         if let Some(verdict) = request.verdict.take() {
             self.weigh(verdict, &request, &mut entry).await?;
         }
         entry.answers = std::mem::take(&mut request.answers);
-        let (session, sender) = (Arc::clone(self), worker.clone());
+        let sender = Sender {
+            worker: worker.clone(),
+            may_differ: request.may_differ,
+            failures: std::mem::take(&mut request.failures),
+        };
+        let session = Arc::clone(self);
         let news = compute_if_large(bytes, move || session.take_in(entry, Some(&sender))).await?;
 
         let _taker = Taker::new(self, request.limit);
@@ -54,7 +61,12 @@ impl Session {
     }
 
     /// Notes what a verdict means for the hypothesis that is current once the learner has caught up.
-    async fn weigh(&self, verdict: Judgement, request: &Exchange, entry: &mut Entry) -> Result<()> {
+    async fn weigh(
+        self: &Arc<Self>,
+        verdict: Judgement,
+        request: &Exchange,
+        entry: &mut Entry,
+    ) -> Result<()> {
         self.settled().await?;
         let judged =
             self.lock().current().filter(|shown| shown.id == verdict.hypothesis_id).cloned();
@@ -64,8 +76,7 @@ impl Session {
             return Ok(());
         };
         let in_request = request.answers.iter().find(|(answered, _)| *answered == word);
-        let known =
-            self.lock().ledger.answers.get(&word).or(in_request.map(|(_, value)| value)).cloned();
+        let known = self.lock().ledger.value(&word).or(in_request.map(|(_, value)| value)).cloned();
         let is_repeat = {
             // A word can refute one hypothesis after another, but a verdict sent twice is one.
             let state = self.lock();
@@ -76,57 +87,25 @@ impl Session {
             let words = [word.clone()];
             let predicted = compute(move || Ok(shown.model.values(&words))).await?;
             if predicted.is_ok_and(|values| self.spec.agree(&values[0], &value)) {
-                let word = excerpt(WordJson::new(&self.spec.alphabet, &word));
+                // The answer may be what is wrong. Offered the word, the learner makes sure of it.
+                let is_doubted = self.spec.repeats && {
+                    let ledger = &self.lock().ledger;
+                    ledger.answers.contains_key(&word)
+                        && !ledger.is_given(&word)
+                        && !ledger.doubted.contains_key(&word)
+                };
+                if is_doubted && !is_repeat {
+                    self.take_in(Entry { offered: vec![word.clone()], ..Entry::default() }, None)?;
+                }
                 return Err(ServiceError::FalseCounterexample {
-                    word,
+                    is_doubted,
+                    word: excerpt(WordJson::new(&self.spec.alphabet, &word)),
                     value: excerpt(plain(&value)),
                 });
             }
         }
         entry.offered.extend((!is_repeat).then_some(word));
         Ok(())
-    }
-
-    /// Adds the entry to the ledger, frees the worker's other words, and wakes the learner if it
-    /// now has what it was waiting for. If anything was new, returns how many answers were.
-    pub fn take_in(
-        self: &Arc<Self>,
-        entry: Entry,
-        worker: Option<&Worker>,
-    ) -> Result<Option<usize>> {
-        let news = self.check(|state| {
-            let progress = state.progress();
-            let State { ledger, need, activity, .. } = state;
-            let verdicts = |ledger: &Ledger| ledger.offered.len() + ledger.accepted.len();
-            let (mark, known, judged) = (ledger.mark(), ledger.answers.len(), verdicts(ledger));
-            ledger.add(&self.spec, entry)?;
-            let is_news = ledger.mark() != mark;
-            // A learner that is catching up with its facts has had more states before.
-            if worker.is_none() || !matches!(need, Need::Computing) {
-                activity.passed(progress.membership_queries, progress.states);
-            }
-            worker.inspect(|worker| activity.heard(worker, ledger.answers.len() - known));
-            ledger.round_trips += usize::from(is_news);
-            ledger.verdicts += verdicts(ledger) - judged;
-            let is_met = match need {
-                Need::Answers(batch) => {
-                    ledger.answers[known..].keys().for_each(|word| batch.answered(word));
-                    if batch.release(|holder, _| Some(holder) == worker) {
-                        self.changed.notify_waiters();
-                    }
-                    batch.pending() == 0
-                }
-                Need::Verdict { .. } => is_news,
-                Need::Computing | Need::Nothing(_) => false,
-            };
-            if is_met {
-                *need = Need::Computing;
-                self.fed.notify_one();
-            }
-            Ok::<_, ServiceError>(is_news.then_some(ledger.answers.len() - known))
-        })??;
-        self.start_saving();
-        Ok(news)
     }
 
     async fn next_work(
@@ -139,14 +118,19 @@ impl Session {
             Instant::now() + if request.limit == 0 { Default::default() } else { request.wait };
         loop {
             let changed = self.changed.notified();
-            if self.spec.teacher == TeacherJson::None && self.check(State::reopen)? {
+            if self.spec.is_passive() && self.check(State::reopen)? {
                 self.restart();
             }
             let wake_at = match self.check(|state| offer(state, request, &worker, socket))? {
-                Offer::Words(words, hypothesis_id) => {
+                Offer::Words { words, hypothesis_id, is_repeat } => {
                     // Others may have to wake earlier now, for the end of this lease.
                     self.changed.notify_waiters();
+                    if is_repeat {
+                        // After a restart, it is the stored doubt that lets the answers differ.
+                        self.save().await?;
+                    }
                     return Ok(Reply::Membership {
+                        repeat: is_repeat.then_some(true),
                         words: WordJson::all(&self.spec.alphabet, &words),
                         hypothesis_id,
                     });
@@ -169,7 +153,11 @@ impl Session {
 }
 
 enum Offer {
-    Words(Vec<Word>, Option<String>),
+    Words {
+        words: Vec<Word>,
+        hypothesis_id: Option<String>,
+        is_repeat: bool,
+    },
     Other(Reply),
     /// Nothing until the state changes or, at this time, a lease ends.
     NotBefore(Option<Instant>),
@@ -185,7 +173,7 @@ fn offer(
     match (&mut state.need, shown) {
         (Need::Answers(batch), shown) => {
             let now = Instant::now();
-            batch.release(|_, lease| lease.until <= now);
+            batch.expire(now);
             let words = batch.take(request.limit, state.takers);
             if words.is_empty() {
                 return Offer::NotBefore(batch.next_expiry());
@@ -194,7 +182,11 @@ fn offer(
                 worker.clone(),
                 Lease { socket, until: now + request.lease, words: words.clone() },
             );
-            Offer::Words(words, shown.map(|shown| shown.id.clone()))
+            Offer::Words {
+                words,
+                hypothesis_id: shown.map(|shown| shown.id.clone()),
+                is_repeat: batch.is_repeat,
+            }
         }
         (Need::Verdict { detail }, Some(shown)) => Offer::Other(Reply::Equivalence {
             hypothesis_id: shown.id.clone(),

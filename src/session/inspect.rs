@@ -1,5 +1,7 @@
 //! Looks at sessions. Nothing here asks a query, takes a lease or writes to the database.
 
+use std::ops::Range;
+
 use super::ending::{Ending, status_name};
 use super::error::stored;
 use super::history::Step;
@@ -7,9 +9,9 @@ use super::live::{Need, Session, State, content_id};
 use super::{Result, ServiceError, Sessions, compute, next_cursor, timestamp};
 use crate::automata::Word;
 use crate::formats::json::{
-    AnswerJson, AnswerPage, GuardsView, HypothesisView, ModelSummary, Phase, Progress, SessionPage,
-    SessionView, Snapshot, SpecJson, Status, StepView, TableView, TeacherJson, ValueJson, WordJson,
-    Written, read_model, write_borders,
+    AnswerJson, AnswerPage, DisputePage, GuardsView, HypothesisView, ModelSummary, Phase, Progress,
+    SessionPage, SessionView, Snapshot, SpecJson, Status, StepView, TableView, TeacherJson,
+    ValueJson, WordJson, Written, read_model, write_borders,
 };
 use crate::formats::{Comparison, Invalid};
 use crate::store::{Page, SessionFilter, SessionRow};
@@ -51,6 +53,7 @@ fn view(
         spec,
         stop_reason: ending.as_ref().map(|ending| ending.reason),
         model_id: ending.as_ref().and_then(|ending| ending.model_id.clone()),
+        conflict: ending.as_ref().map(|ending| ending.conflict.clone()).unwrap_or_default(),
         detail: ending.and_then(|ending| ending.detail),
     }
 }
@@ -85,23 +88,43 @@ impl Sessions {
         Ok(SessionPage { sessions: views.collect::<Result<_>>()?, next })
     }
 
-    pub async fn answers(&self, id: &str, skipped: usize, limit: usize) -> Result<AnswerPage> {
+    pub async fn answers(&self, id: &str, places: Range<usize>) -> Result<AnswerPage> {
         let session = self.hold_fresh(id).await?;
         compute(move || {
             let (answers, total): (Vec<_>, _) = session.check(|state| {
                 (
-                    state.ledger.answers_from(skipped).take(limit).collect(),
+                    state.ledger.values_from(places.start).take(places.len()).collect(),
                     state.ledger.answers.len(),
                 )
             })?;
-            let end = skipped + answers.len();
+
             let answers = answers
                 .iter()
                 .map(|(word, value)| AnswerJson::new(&session.spec.alphabet, word, value));
             Ok(AnswerPage {
                 answers: answers.collect(),
                 total,
-                next: (end < total).then(|| end.to_string()),
+                next: (places.end < total).then(|| places.end.to_string()),
+            })
+        })
+        .await
+    }
+
+    pub async fn disputes(&self, id: &str, places: Range<usize>) -> Result<DisputePage> {
+        let session = self.hold_fresh(id).await?;
+        compute(move || {
+            session.check(|State { ledger, .. }| {
+                let (words, total) = (
+                    ledger.disputed().skip(places.start).take(places.len()),
+                    ledger.disputed().count(),
+                );
+                DisputePage {
+                    disputes: words
+                        .filter_map(|word| ledger.dispute(&session.spec.alphabet, word))
+                        .collect(),
+                    total,
+                    next: (places.end < total).then(|| places.end.to_string()),
+                }
             })
         })
         .await
@@ -161,7 +184,7 @@ impl Sessions {
                 .transpose()?;
             let answer = word
                 .as_ref()
-                .and_then(|word| session.lock().ledger.answers.get(word).map(ValueJson::new));
+                .and_then(|word| session.lock().ledger.value(word).map(ValueJson::new));
             let value = |(word, json): (Word, &Written)| {
                 read_model(json.text().as_bytes())
                     .ok()?
@@ -197,9 +220,12 @@ impl Sessions {
             let row = |(place, prefix): (usize, &Word)| match table.rows.get(place) {
                 Some(row) => row.iter().map(ValueJson::new).collect(),
                 None => {
-                    let answers = &session.lock().ledger.answers;
-                    let cell =
-                        |suffix: &Word| ValueJson::new(&answers[&Word::join(prefix, suffix)]);
+                    let ledger = &session.lock().ledger;
+                    let cell = |suffix: &Word| {
+                        ValueJson::new(
+                            ledger.value(&Word::join(prefix, suffix)).expect("a cell is an answer"),
+                        )
+                    };
                     table.suffixes.iter().map(cell).collect()
                 }
             };

@@ -1,7 +1,7 @@
 //! Shares one batch of words among workers.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 use tokio::sync::watch;
@@ -9,19 +9,21 @@ use tokio::time::Instant;
 
 use crate::automata::Word;
 
-/// Tells WebSocket connections apart.
+/// The pause after each failure of a word. One more is too many.
+const PAUSES_MS: [u64; 4] = [0, 250, 1000, 4000];
+
+/// Tells WebSocket connections apart, among all replicas.
 pub type SocketId = u64;
 
 /// One WebSocket connection, as far as its exchanges need to know it.
 pub struct Socket {
-    pub(super) id: SocketId,
+    pub id: SocketId,
     is_closed: watch::Sender<bool>,
 }
 
 impl Socket {
     pub fn open() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self { id: NEXT.fetch_add(1, Ordering::Relaxed), is_closed: watch::Sender::new(false) }
+        Self { id: rand::random(), is_closed: watch::Sender::new(false) }
     }
 
     pub(super) fn close(&self) {
@@ -47,20 +49,29 @@ pub struct Lease {
     pub words: Vec<Word>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Batch {
     unanswered: HashSet<Word>,
     /// Words that nobody holds. Some may have been answered since they were put here.
     free: VecDeque<Word>,
     leases: HashMap<Worker, Lease>,
+    failures: HashMap<Word, usize>,
+    /// Words that have failed, and when they are free again.
+    resting: HashMap<Word, Instant>,
+    /// The words were answered before.
+    pub is_repeat: bool,
+    is_handed_out: bool,
+    /// The workers that have sent an earlier request again.
+    pub resenders: HashSet<Worker>,
 }
 
 impl Batch {
-    pub fn new(words: Vec<Word>) -> Self {
+    pub fn new(words: Vec<Word>, is_repeat: bool) -> Self {
         Self {
             unanswered: words.iter().cloned().collect(),
             free: words.into(),
-            leases: HashMap::default(),
+            is_repeat,
+            ..Self::default()
         }
     }
 
@@ -70,6 +81,43 @@ impl Batch {
 
     pub fn answered(&mut self, word: &Word) {
         self.unanswered.remove(word);
+    }
+
+    /// Whether an answer that is no different from a stored one may still be a new one.
+    pub fn awaits_vote(&self, word: &Word) -> bool {
+        self.is_repeat && self.is_handed_out && self.unanswered.contains(word)
+    }
+
+    /// Rests the words. Returns a failure that is one too many, with their number.
+    pub fn fail<'a>(
+        &mut self,
+        failures: &'a [(Word, String)],
+    ) -> Option<(&'a (Word, String), usize)> {
+        for failure @ (word, _) in failures {
+            if self.unanswered.contains(word) && !self.resting.contains_key(word) {
+                let count = self.failures.entry(word.clone()).or_default();
+                let Some(&pause) = PAUSES_MS.get(*count) else {
+                    return Some((failure, *count + 1));
+                };
+                *count += 1;
+                self.resting.insert(word.clone(), Instant::now() + Duration::from_millis(pause));
+            }
+        }
+        if !failures.is_empty() {
+            self.free.retain(|word| !self.resting.contains_key(word));
+            self.leases
+                .values_mut()
+                .for_each(|lease| lease.words.retain(|word| !self.resting.contains_key(word)));
+        }
+        None
+    }
+
+    /// Ends the leases and the rests whose time is up.
+    pub fn expire(&mut self, now: Instant) {
+        self.release(|_, lease| lease.until <= now);
+        self.resting
+            .extract_if(|_, until| *until <= now)
+            .for_each(|(word, _)| self.free.push_front(word));
     }
 
     /// Ends the chosen leases. Returns whether that freed any word.
@@ -92,6 +140,7 @@ impl Batch {
     pub fn grant(&mut self, worker: Worker, lease: Lease) {
         self.release(|holder, _| *holder == worker);
         self.leases.insert(worker, lease);
+        self.is_handed_out = true;
     }
 
     /// How many open words the worker holds.
@@ -101,6 +150,6 @@ impl Batch {
     }
 
     pub fn next_expiry(&self) -> Option<Instant> {
-        self.leases.values().map(|lease| lease.until).min()
+        self.leases.values().map(|lease| lease.until).chain(self.resting.values().copied()).min()
     }
 }

@@ -12,19 +12,19 @@ use super::activity::Activity;
 use super::ending::Ending;
 use super::history::History;
 use super::leases::Batch;
-use super::ledger::{Ledger, Mark};
+use super::ledger::Ledger;
 use super::tutor::Tutor;
 use super::{Result, ServiceError};
 use crate::automata::Model;
 use crate::formats::json::{Progress, Spec, Written, write_model};
-use crate::learn::TableReport;
+use crate::learn::{Stop, TableReport};
 use crate::store::Store;
 
 /// What the session is waiting for.
 #[derive(Debug)]
 pub enum Need {
     Computing,
-    Answers(Batch),
+    Answers(Box<Batch>),
     Verdict { detail: Option<String> },
     Nothing(Ending),
 }
@@ -51,11 +51,13 @@ pub fn content_id(json: &Written) -> String {
 #[derive(Debug)]
 pub struct State {
     pub ledger: Ledger,
-    /// How much of the ledger is on disk.
-    pub saved: Mark,
+    /// How many of the entries that were added to the ledger are on disk.
+    pub saved: usize,
     /// The number of the next log entry, unless the saver is at work and holds it.
     pub next_sequence: Option<i64>,
     pub need: Need,
+    /// Ends the learner's wait.
+    pub stop: Option<Stop>,
     pub table: TableReport,
     /// With real weights: the states and the held-out error of the best fit so far.
     pub fitted: Option<(usize, f64)>,
@@ -98,6 +100,7 @@ pub struct Session {
     pub id: String,
     pub created_at: i64,
     pub spec: Spec,
+    pub revision: i64,
     pub store: Store,
     /// Set before the learner starts, if a stored model is the teacher.
     pub tutor: OnceLock<Tutor>,
@@ -115,16 +118,17 @@ impl Session {
     pub fn new(
         id: String,
         created_at: i64,
-        spec: Spec,
+        (spec, revision): (Spec, i64),
         store: Store,
         ledger: Ledger,
         entries: i64,
     ) -> Self {
         let state = Mutex::new(State {
-            saved: ledger.mark(),
+            saved: 0,
             ledger,
             next_sequence: Some(entries),
             need: Need::Computing,
+            stop: None,
             table: TableReport::default(),
             fitted: None,
             hypothesis: None,
@@ -136,7 +140,19 @@ impl Session {
             failure: None,
         });
         let (tutor, changed, fed, cancelled, abandoned) = Default::default();
-        Self { id, created_at, spec, store, tutor, state, changed, fed, cancelled, abandoned }
+        Self {
+            id,
+            created_at,
+            spec,
+            revision,
+            store,
+            tutor,
+            state,
+            changed,
+            fed,
+            cancelled,
+            abandoned,
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {

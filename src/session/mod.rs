@@ -12,21 +12,24 @@ mod final_table;
 mod fit_evidence;
 mod history;
 mod inspect;
+mod intake;
 mod leases;
 mod ledger;
 mod live;
 mod models;
 mod operation;
 mod registry;
+mod revision;
 mod runner;
 mod saver;
 mod teacher;
 mod tutor;
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
+use crate::formats::json::timestamp;
 pub use error::ServiceError;
-pub use leases::Socket;
+pub use leases::{Socket, SocketId};
 pub use models::Models;
 pub use registry::{Residence, Sessions};
 
@@ -55,11 +58,6 @@ fn new_id() -> String {
 
 fn now_milliseconds() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
-}
-
-fn timestamp(milliseconds: i64) -> String {
-    let time = UNIX_EPOCH + Duration::from_millis(milliseconds.unsigned_abs());
-    humantime::format_rfc3339_millis(time).to_string()
 }
 
 /// Cuts a list that was fetched with one item to spare down to a page, and gives its cursor.

@@ -1,9 +1,13 @@
 //! What an operator asks of the sessions as a whole.
 
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::live::Need;
-use super::{Result, Sessions};
+use super::{Result, ServiceError, Sessions};
+
+/// How often a replica looks for the sessions of dead ones.
+const TAKEOVER: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Usage {
@@ -25,7 +29,34 @@ impl Sessions {
     }
 
     pub async fn check_database(&self) -> Result<()> {
-        Ok(self.store.has_model("").await.map(drop)?)
+        Ok(self.store.check().await?)
+    }
+
+    /// For when other replicas may have taken them.
+    pub fn drop_all(&self) {
+        self.all_in_memory().iter().for_each(|session| session.fail(ServiceError::Overtaken));
+    }
+
+    /// Brings each running session up to date, one at a time, since some need no client to finish.
+    /// Among replicas it goes on, to take over the sessions of those that die.
+    pub async fn resume_unattended(&self) {
+        loop {
+            let unattended = self.store.unattended_sessions().await;
+            for id in unattended
+                .inspect_err(|error| tracing::warn!(%error, "no session resumed"))
+                .unwrap_or_default()
+            {
+                match self.resume(&id).await {
+                    Ok(()) | Err(ServiceError::Elsewhere(_)) => {}
+                    Err(error) => tracing::warn!(session = id, %error, "not resumed"),
+                }
+            }
+            if self.store.replica.is_none()
+                || tokio::time::timeout(TAKEOVER, self.closing()).await.is_ok()
+            {
+                return;
+            }
+        }
     }
 
     pub fn usage(&self) -> Usage {

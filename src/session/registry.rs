@@ -11,7 +11,7 @@ use tokio::sync::{OnceCell, watch};
 use tokio::time::Instant;
 
 use super::activity::Activity;
-use super::ending::{Ending, status_name};
+use super::ending::Ending;
 use super::error::stored;
 use super::final_table::read_table;
 use super::leases::Socket;
@@ -19,8 +19,8 @@ use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session};
 use super::tutor::Tutor;
 use super::{Models, Result, ServiceError, compute, new_id, now_milliseconds};
-use crate::formats::json::{Reply, SessionView, SpecJson, Status, parse, to_text};
-use crate::store::{FactsRow, NewSession, Page, SessionFilter, Store};
+use crate::formats::json::{Reply, SessionView, SpecJson, parse, to_text};
+use crate::store::{FactsRow, NewSession, Store};
 
 /// Holds a session in memory. When the last holder lets go, the learner stops.
 #[derive(Default)]
@@ -72,8 +72,11 @@ impl Sessions {
 
     /// Takes the JSON of a spec.
     pub async fn create(&self, spec: impl AsRef<[u8]> + Send + 'static) -> Result<SessionView> {
+        self.create_from(compute(move || Ok(parse(spec.as_ref())?)).await?).await
+    }
+
+    pub(super) async fn create_from(&self, spec: SpecJson) -> Result<SessionView> {
         self.make_room(None)?;
-        let spec: SpecJson = compute(move || Ok(parse(spec.as_ref())?)).await?;
         let teacher = match &spec.teacher_model {
             Some(id) => Some(self.models.operand("teacher_model", id).await?.model),
             None => None,
@@ -84,9 +87,9 @@ impl Sessions {
             let (spec, given) = spec.read(rand::random::<u64>() >> 11, teacher.as_deref())?;
             spec.check_fit(&given)?;
 
-            let (mut ledger, entry) = (Ledger::default(), Entry { given, ..Entry::default() });
-            let written = entry.write(&spec);
-            ledger.add(&spec, entry)?;
+            let entries = Entry::all_of(given);
+            let (ledger, written) =
+                (Ledger::new(&spec, &entries)?, Entry::write_all(&entries, &spec));
             let (id, created_at, progress) =
                 (new_id(), now_milliseconds(), to_text(&ledger.progress(0)));
             let first_facts =
@@ -97,7 +100,7 @@ impl Sessions {
                 spec: to_text(&SpecJson::from(&spec)),
                 first_facts,
             };
-            Ok((Arc::new(Session::new(id, created_at, spec, store, ledger, 1)), row))
+            Ok((Arc::new(Session::new(id, created_at, (spec, 0), store, ledger, 1)), row))
         })
         .await?;
         self.engage_tutor(&session).await?;
@@ -141,7 +144,10 @@ impl Sessions {
     }
 
     pub async fn check_exists(&self, id: &str) -> Result<()> {
-        self.hold(id).await.map(drop)
+        match self.hold(id).await {
+            Err(ServiceError::Elsewhere(_)) => Ok(()),
+            result => result.map(drop),
+        }
     }
 
     /// Ends the socket's wait for work, and frees the words that were handed out over it.
@@ -160,6 +166,7 @@ impl Sessions {
     }
 
     pub async fn delete(&self, id: &str) -> Result<()> {
+        self.claim(id).await?;
         let stop = || self.in_memory(id).map(|session| session.fail(ServiceError::no_session(id)));
         // Before, so that its own writes fail quietly; and after, in case it was loaded meanwhile.
         stop();
@@ -169,21 +176,24 @@ impl Sessions {
         if existed { Ok(()) } else { Err(ServiceError::no_session(id)) }
     }
 
-    /// Brings each running session up to date, one at a time. Some need no client to finish.
-    pub async fn resume_all(&self) -> Result<()> {
-        let filter = SessionFilter { status: Some(status_name(Status::Running)), name: None };
-        let mut page = Page { after: None, limit: 1 };
-        while let Some(row) = self.store.sessions(&filter, &page).await?.pop() {
-            if let Err(error) = async { self.hold(&row.id).await?.settled().await }.await {
-                tracing::warn!(session = row.id, %error, "not resumed");
-            }
-            let mut slots = lock(&self.slots);
-            if slots.get(&row.id).is_some_and(|slot| is_idle(slot, Duration::ZERO)) {
-                slots.remove(&row.id);
-            }
-            page.after = Some(row.id);
+    /// Lets the learner catch up, and keeps the session in memory only if it is then in use.
+    pub(super) async fn resume(&self, id: &str) -> Result<()> {
+        self.hold(id).await?.settled().await?;
+        let mut slots = lock(&self.slots);
+        if slots.get(id).is_some_and(|slot| is_idle(slot, Duration::ZERO)) {
+            slots.remove(id);
         }
         Ok(())
+    }
+
+    /// Makes the session this replica's, unless a live one has it.
+    pub async fn claim(&self, id: &str) -> Result<()> {
+        let is_loaded =
+            || self.in_memory(id).is_some_and(|session| session.lock().failure.is_none());
+        let Some(replica) = self.store.replica.as_ref().filter(|_| !is_loaded()) else {
+            return Ok(());
+        };
+        replica.claim(id).await?.map_or(Ok(()), |runner| Err(ServiceError::Elsewhere(runner)))
     }
 
     pub(super) fn in_memory(&self, id: &str) -> Option<Arc<Session>> {
@@ -215,8 +225,10 @@ impl Sessions {
         let session = self.hold_fresh(id).await?;
         let was_loaded = before.is_some_and(|before| Arc::ptr_eq(&before, &session));
         let patience = Duration::from_millis(if was_loaded { 50 } else { 5000 });
-        tokio::time::timeout(patience, session.settled()).await.unwrap_or(Ok(()))?;
-        Ok(session)
+        match tokio::time::timeout(patience, session.settled()).await.unwrap_or(Ok(())) {
+            Err(ServiceError::Overtaken) => self.hold(id).await,
+            result => result.map(|()| session),
+        }
     }
 
     /// Also notices what another process has written.
@@ -234,6 +246,7 @@ impl Sessions {
                 key != id || slot.0.get().is_none_or(|s| s.lock().failure.is_none())
             });
         }
+        self.claim(id).await?;
         self.make_room(Some(id))?;
         let slot = Arc::clone(lock(&self.slots).entry(id.to_owned()).or_default());
         match slot.0.get_or_try_init(|| self.load(id)).await {
@@ -260,8 +273,14 @@ impl Sessions {
             let (spec, _) =
                 stored::<SpecJson>(&row.spec)?.read(0, None).map_err(ServiceError::unreadable)?;
             let ledger = Ledger::load(&spec, &facts)?;
-            let session =
-                Session::new(row.id, row.created_at, spec, store, ledger, facts.len() as i64);
+            let session = Session::new(
+                row.id,
+                row.created_at,
+                (spec, row.revision),
+                store,
+                ledger,
+                facts.len() as i64,
+            );
             session.lock().activity = Activity::of_log(&facts)?;
             if let (Some(ending), Some(table)) = (row.ending, table) {
                 let mut state = session.lock();
@@ -305,7 +324,7 @@ fn is_idle(slot: &Arc<Slot>, idle: Duration) -> bool {
         let is_busy = match &mut state.need {
             Need::Computing => true,
             Need::Answers(batch) => {
-                batch.release(|_, lease| lease.until <= now);
+                batch.expire(now);
                 batch.next_expiry().is_some()
             }
             Need::Verdict { .. } | Need::Nothing(_) => false,

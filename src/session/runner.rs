@@ -9,7 +9,7 @@ use super::teacher::Clients;
 use super::{Result, compute};
 use crate::algebra::{ExactField, Rationals, Reals};
 use crate::automata::{Model, ModelType, Swfa, Weights};
-use crate::formats::json::TeacherJson;
+
 use crate::learn::{
     BuiltIn, Outcome, Settings, Stop, fit_recordings, fit_sample, infer_machine, learn_machine,
     learn_real, learn_swfa,
@@ -85,12 +85,10 @@ impl Session {
             ModelType::Swfa(_) => {
                 Box::pin(async move { fit(settings, session).await.map(Model::from) })
             }
-            ModelType::Machine(kind) if self.spec.teacher == TeacherJson::None => {
-                Box::pin(async move {
-                    let examples = session.lock().ledger.answers_from(0).collect();
-                    infer_machine(kind, &settings, examples, || session.proceed()).map(Model::from)
-                })
-            }
+            ModelType::Machine(kind) if self.spec.is_passive() => Box::pin(async move {
+                let examples = session.lock().ledger.values_from(0).collect();
+                infer_machine(kind, &settings, examples, || session.proceed()).map(Model::from)
+            }),
             ModelType::Machine(kind) => Box::pin(async move {
                 learn_machine(kind, &settings, &mut Clients::new(session)).await.map(Model::from)
             }),
@@ -107,7 +105,9 @@ impl Session {
             limits: spec.limits,
             seed: spec.seed,
             examples: ledger.example_words.clone(),
+            counterexamples: ledger.wanted.clone(),
             given_facts: ledger.given,
+            repeats: spec.repeats,
         }
     }
 }
@@ -131,7 +131,7 @@ async fn fit(settings: Settings, session: Arc<Session>) -> Outcome<Swfa<Reals>> 
         let ledger = &session.lock().ledger;
         (Arc::clone(&ledger.recorded), Arc::clone(&ledger.sample))
     };
-    if session.spec.teacher != TeacherJson::None {
+    if !session.spec.is_passive() {
         return learn_real(&settings, tuning, &recorded, &mut clients).await;
     }
     let (runs, facts) = {

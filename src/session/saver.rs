@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::ledger::Entry;
 use super::live::Session;
 use super::{Result, compute_if_large};
 use crate::formats::json::to_text;
@@ -14,7 +15,7 @@ impl Session {
     /// Starts saving, in a task of its own so that a client who hangs up cannot interrupt it.
     pub fn start_saving(self: &Arc<Self>) {
         let mut state = self.lock();
-        if state.saved == state.ledger.mark() {
+        if state.saved == state.ledger.added {
             return;
         }
         if let Some(sequence) = state.next_sequence.take() {
@@ -29,29 +30,34 @@ impl Session {
 
     /// Returns once everything that is now in the ledger is on disk.
     pub async fn save(self: &Arc<Self>) -> Result<()> {
-        let mark = self.lock().ledger.mark();
+        let added = self.lock().ledger.added;
         self.start_saving();
-        self.until(|state| state.saved.covers(mark).then_some(())).await
+        self.until(|state| (state.saved >= added).then_some(())).await
     }
 
     async fn save_from(self: &Arc<Self>, mut sequence: i64) -> Result<()> {
         loop {
-            let (mark, entry, progress) = {
+            let (added, entries, progress) = {
                 let mut state = self.lock();
-                if state.saved == state.ledger.mark() {
+                if state.saved == state.ledger.added {
                     state.next_sequence = Some(sequence);
                     return Ok(());
                 }
-                (state.ledger.mark(), state.ledger.since(state.saved), to_text(&state.progress()))
+                (
+                    state.ledger.added,
+                    std::mem::take(&mut state.ledger.unsaved),
+                    to_text(&state.progress()),
+                )
             };
-            let session = Arc::clone(self);
+            let (session, bytes) = (Arc::clone(self), entries.iter().map(Entry::bytes).sum());
             let entry =
-                compute_if_large(entry.bytes(), move || Ok(entry.write(&session.spec))).await?;
+                compute_if_large(bytes, move || Ok(Entry::write_all(&entries, &session.spec)))
+                    .await?;
             self.store
                 .append_facts(FactsRow { session_id: self.id.clone(), sequence, progress, entry })
                 .await?;
             sequence += 1;
-            self.lock().saved = mark;
+            self.lock().saved = added;
             self.changed.notify_waiters();
         }
     }

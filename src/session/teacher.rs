@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 
 use super::leases::Batch;
+use super::ledger::Entry;
 use super::live::{Need, Session, Shown, State};
 use crate::automata::{Model, Value, Word};
 use crate::formats::excerpt;
@@ -18,15 +19,16 @@ use crate::learn::{Event, Stop, Teacher, Verdict};
 
 pub struct Clients<V, M> {
     session: Arc<Session>,
-    /// How many of the ledger's answers and offered words the learner has been given.
+    /// How many of the ledger's answers, repeats and offered words the learner has been given.
     recalled: usize,
+    repeats: usize,
     offers: usize,
     model: PhantomData<fn(&M) -> V>,
 }
 
 impl<V, M: Clone + Into<Model>> Clients<V, M> {
     pub fn new(session: Arc<Session>) -> Self {
-        Self { session, recalled: 0, offers: 0, model: PhantomData }
+        Self { session, recalled: 0, repeats: 0, offers: 0, model: PhantomData }
     }
 
     /// A word that was just added for a later run to find needs no second look in this one.
@@ -86,7 +88,7 @@ impl Session {
     ) -> Result<T, Stop> {
         poll_fn(|_| {
             let mut state = self.lock();
-            if let Err(stop) = self.proceed() {
+            if let Err(stop) = self.proceed().and_then(|()| state.stop.take().map_or(Ok(()), Err)) {
                 state.need = Need::Computing;
                 return Poll::Ready(Err(stop));
             }
@@ -110,7 +112,7 @@ fn typed<V: TryFrom<Value>>(value: Value) -> V {
 
 impl<V, M> Teacher for Clients<V, M>
 where
-    V: Clone + Send + Sync + TryFrom<Value>,
+    V: Clone + PartialEq + Send + Sync + TryFrom<Value>,
     M: Clone + Into<Model> + Sync,
 {
     type Value = V;
@@ -122,12 +124,40 @@ where
         }
         let values = |state: &State| {
             let answers = &state.ledger.answers;
-            let values: Option<Vec<V>> =
-                words.iter().map(|word| answers.get(word).cloned().map(typed)).collect();
+            let values: Option<Vec<V>> = words
+                .iter()
+                .map(|word| answers.get(word).map(|first| typed(first.value.clone())))
+                .collect();
             let missing = words.iter().filter(|&word| !answers.contains_key(word));
-            values.ok_or_else(|| Need::Answers(Batch::new(missing.cloned().collect())))
+            values
+                .ok_or_else(|| Need::Answers(Batch::new(missing.cloned().collect(), false).into()))
         };
         self.session.supplied(values).await
+    }
+
+    async fn repeat(&mut self, words: &[Word]) -> Result<Vec<(Word, V)>, Stop> {
+        {
+            let ledger = &mut self.session.lock().ledger;
+            let doubted = Vec::from_iter(
+                words.iter().filter(|&word| !ledger.doubted.contains_key(word)).cloned(),
+            );
+            if !doubted.is_empty() {
+                ledger.add(Entry { doubted, ..Entry::default() });
+            }
+        }
+        let recalled = self.repeats;
+        let arrived = |State { ledger, .. }: &State| {
+            let is_missing =
+                |&word: &&Word| ledger.doubted[word].last().is_none_or(|&place| place < recalled);
+            let missing: Vec<Word> = words.iter().filter(is_missing).cloned().collect();
+            if missing.is_empty() {
+                Ok(())
+            } else {
+                Err(Need::Answers(Batch::new(missing, true).into()))
+            }
+        };
+        self.session.supplied(arrived).await?;
+        Ok(self.recall_repeats())
     }
 
     async fn judge(&mut self, hypothesis: &M, refused: Option<&Word>) -> Result<Verdict, Stop> {
@@ -152,7 +182,9 @@ where
                 Ok(Verdict::Counterexample(word.clone()))
             } else if ledger.accepted.contains(&shown.id) {
                 Ok(Verdict::Equivalent)
-            } else if ledger.answers.len() > self.recalled {
+            } else if ledger.answers.len() > self.recalled
+                || (self.session.spec.repeats && ledger.repeats.len() > self.repeats)
+            {
                 Ok(Verdict::Reconsider)
             } else {
                 Err(Need::Verdict { detail: detail.clone() })
@@ -163,10 +195,14 @@ where
 
     fn recall(&mut self) -> Vec<(Word, V)> {
         let ledger = &self.session.lock().ledger;
-        let facts: Vec<_> =
-            ledger.answers_from(self.recalled).map(|(word, value)| (word, typed(value))).collect();
-        self.recalled += facts.len();
-        facts
+        let new = &ledger.answers[std::mem::replace(&mut self.recalled, ledger.answers.len())..];
+        new.iter().map(|(word, first)| (word.clone(), typed(first.value.clone()))).collect()
+    }
+
+    fn recall_repeats(&mut self) -> Vec<(Word, V)> {
+        let ledger = &self.session.lock().ledger;
+        let new = &ledger.repeats[std::mem::replace(&mut self.repeats, ledger.repeats.len())..];
+        new.iter().map(|(word, answer)| (word.clone(), typed(answer.value.clone()))).collect()
     }
 
     fn offered(&mut self) -> Option<Word> {
@@ -184,8 +220,15 @@ where
             Event::Testing(hypothesis) => drop(self.show(hypothesis)),
             Event::Refuted { on, hypothesis } => self.refute(on, hypothesis),
             Event::Adopted(word) => {
-                self.session.lock().ledger.offered.push(word.clone());
+                self.session
+                    .lock()
+                    .ledger
+                    .add(Entry { offered: vec![word.clone()], ..Entry::default() });
                 self.skip_own_offer();
+            }
+            Event::StartedOver => {
+                let mut state = self.session.lock();
+                (self.offers, state.refuted, state.history) = (0, true, Default::default());
             }
         }
     }

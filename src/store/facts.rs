@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use sqlx::{AnyConnection, AssertSqlSafe};
-use tokio::sync::{Mutex, mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot};
 
-use super::{Result, Store};
+use super::{Result, Store, Writer};
 
 /// The most rows in one commit.
 const GROUP: usize = 64;
@@ -40,12 +40,18 @@ impl Store {
 }
 
 pub(super) async fn commit_in_groups(
-    writer: Arc<Mutex<AnyConnection>>,
+    writer: Arc<Writer>,
     mut queue: mpsc::UnboundedReceiver<Append>,
 ) {
     let mut group = Vec::new();
     while queue.recv_many(&mut group, GROUP).await > 0 {
-        let mut writer = writer.lock().await;
+        let mut writer = match writer.lock().await {
+            Ok(writer) => writer,
+            Err(error) => {
+                group.drain(..).for_each(|append: Append| _ = append.done.send(Err(error.clone())));
+                continue;
+            }
+        };
         let rows: Vec<&FactsRow> = group.iter().map(|append| &append.row).collect();
         let together = insert(&mut writer, &rows).await;
         let is_alone = group.len() == 1;

@@ -1,24 +1,26 @@
 //! All SQL. Rows go in and come out as text; nothing here knows how learning works.
 
+mod database;
 mod facts;
 mod models;
+mod replica;
 mod sessions;
 
-use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
+pub use database::Database;
 pub use facts::FactsRow;
 pub use models::ModelRow;
-use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-pub use sessions::{NewSession, SessionEnd, SessionFilter, SessionRow};
+pub use replica::{Notice, Replica, ReplicaId};
+pub use sessions::{NewSession, Revision, SessionEnd, SessionFilter, SessionRow};
 use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyConnection, AnyPool, Connection};
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, MutexGuard, mpsc};
+use tokio::time::timeout;
 
-/// `FULL` syncs the log at every commit, which is what survives a power cut. macOS needs
-/// `fullfsync` for the same.
-const PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
-    PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;";
+/// How long a server may take to show that it is there.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(transparent)]
@@ -43,37 +45,81 @@ pub struct Page {
 #[derive(Clone)]
 pub struct Store {
     readers: AnyPool,
-    /// SQLite has one writer at a time. Queueing here is faster than its own polling.
-    writer: Arc<Mutex<AnyConnection>>,
+    writer: Arc<Writer>,
     appends: mpsc::UnboundedSender<facts::Append>,
+    /// Only on PostgreSQL.
+    pub replica: Option<Arc<Replica>>,
+}
+
+/// SQLite has one writer at a time, and queueing here is faster than its own polling. On either
+/// database, the queue is what lets sessions share a commit.
+struct Writer {
+    database: Database,
+    connection: Mutex<AnyConnection>,
+}
+
+impl Writer {
+    async fn lock(&self) -> Result<MutexGuard<'_, AnyConnection>> {
+        let mut connection = self.connection.lock().await;
+        if let Database::Postgres(_) = self.database
+            && !matches!(timeout(PATIENCE, connection.ping()).await, Ok(Ok(())))
+        {
+            let fresh = timeout(PATIENCE, self.database.connect_to_write()).await;
+            *connection = fresh.map_err(|elapsed| sqlx::Error::Io(elapsed.into()))??;
+        }
+        Ok(connection)
+    }
 }
 
 impl Store {
-    /// Creates the file if it is missing.
-    pub async fn open(path: &Path) -> Result<Self> {
+    /// Creates an SQLite file if it is missing.
+    pub async fn open(database: &Database) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
-        let path = std::path::absolute(path).map_err(sqlx::Error::Io)?;
-        let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-        let url = format!("sqlite:{path}?mode=rwc");
-        let mut writer = AnyConnection::connect(&url).await?;
-        sqlx::raw_sql(PRAGMAS).execute(&mut writer).await?;
+        let mut writer = database.connect_to_write().await?;
         sqlx::migrate!().run_direct(None, &mut writer, false).await.map_err(sqlx::Error::from)?;
-        let writer = Arc::new(Mutex::new(writer));
-        let readers = AnyPoolOptions::new().max_connections(4).test_before_acquire(false);
+        let readers = match database {
+            Database::Sqlite(_) => {
+                AnyPoolOptions::new().max_connections(4).test_before_acquire(false)
+            }
+            Database::Postgres(_) => {
+                AnyPoolOptions::new().max_connections(8).acquire_timeout(PATIENCE)
+            }
+        };
+        let readers = readers.connect_lazy(&database.url()?)?;
+        let replica = match database {
+            Database::Sqlite(_) => None,
+            Database::Postgres(url) => {
+                Some(Replica::join(url.clone(), &mut writer, readers.clone()).await?.into())
+            }
+        };
+        let writer =
+            Arc::new(Writer { database: database.clone(), connection: Mutex::new(writer) });
         let (appends, queue) = mpsc::unbounded_channel();
         tokio::spawn(facts::commit_in_groups(Arc::clone(&writer), queue));
-        Ok(Self { readers: readers.connect_lazy(&url)?, writer, appends })
+        Ok(Self { readers, writer, appends, replica })
     }
 
-    /// Moves the write-ahead log into the database file, so that the file alone is complete.
+    pub async fn check(&self) -> Result<()> {
+        self.runner()?;
+        self.has_model("").await.map(drop)
+    }
+
+    /// What this process puts into the `runner` column.
+    fn runner(&self) -> Result<ReplicaId> {
+        self.replica.as_ref().map_or(Ok(0), |replica| replica.id())
+    }
+
+    /// Moves SQLite's write-ahead log into the database file, so that the file alone is complete.
     pub async fn checkpoint(&self) -> Result<()> {
-        let mut writer = self.writer.lock().await;
-        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut *writer).await?;
+        if self.replica.is_none() {
+            sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                .execute(&mut *self.writer.lock().await?)
+                .await?;
+        }
         Ok(())
     }
 
-    /// Writes a consistent copy to a new file, while other processes go on.
+    /// Writes a consistent copy of an SQLite database to a new file, while other processes go on.
     pub async fn back_up(&self, file: &str) -> Result<()> {
         sqlx::query("VACUUM INTO $1").bind(file).execute(&self.readers).await?;
         Ok(())
@@ -81,14 +127,19 @@ impl Store {
 
     /// Runs a `DELETE` by id, and says whether there was such a row.
     async fn delete(&self, sql: &'static str, id: &str) -> Result<bool> {
-        let mut writer = self.writer.lock().await;
-        Ok(sqlx::query(sql).bind(id).execute(&mut *writer).await?.rows_affected() > 0)
+        let mut writer = self.writer.lock().await?;
+        Ok(sqlx::query(sql).bind(key(id)).execute(&mut *writer).await?.rows_affected() > 0)
     }
 }
 
 impl Page {
     /// Every id sorts before this one.
     fn before(&self) -> &str {
-        self.after.as_deref().unwrap_or("z")
+        self.after.as_deref().map_or("z", key)
     }
+}
+
+/// A client's text to look for. PostgreSQL refuses a NUL, which no id or name has.
+fn key(text: &str) -> &str {
+    if text.contains('\0') { "\n" } else { text }
 }

@@ -2,7 +2,7 @@
 
 use sqlx::AnyConnection;
 
-use super::{Page, Result, Store};
+use super::{Page, Result, Store, key};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct ModelRow {
@@ -13,17 +13,17 @@ pub struct ModelRow {
 
 impl Store {
     pub async fn insert_model(&self, model: &ModelRow) -> Result<()> {
-        insert(&mut *self.writer.lock().await, model).await
+        insert(&mut *self.writer.lock().await?, model).await
     }
 
     pub async fn model(&self, id: &str) -> Result<Option<ModelRow>> {
         let query = sqlx::query_as("SELECT id, summary, model FROM models WHERE id = $1");
-        Ok(query.bind(id).fetch_optional(&self.readers).await?)
+        Ok(query.bind(key(id)).fetch_optional(&self.readers).await?)
     }
 
     pub async fn has_model(&self, id: &str) -> Result<bool> {
         let query = sqlx::query("SELECT id FROM models WHERE id = $1");
-        Ok(query.bind(id).fetch_optional(&self.readers).await?.is_some())
+        Ok(query.bind(key(id)).fetch_optional(&self.readers).await?.is_some())
     }
 
     pub async fn model_summaries(&self, page: &Page) -> Result<Vec<String>> {

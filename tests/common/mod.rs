@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test crate uses a part")]
 
+pub mod flaky;
 pub mod machines;
 pub mod real;
 pub mod text;

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test crate uses a part")]
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
 use std::path::PathBuf;
@@ -38,10 +39,43 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// The URL of a PostgreSQL server, on which each service then gets a database of its own.
+fn postgres() -> Option<reqwest::Url> {
+    Some(std::env::var("SWFA_TEST_POSTGRES").ok()?.parse().unwrap())
+}
+
+pub fn psql(url: &(impl AsRef<OsStr> + ?Sized), sql: &str) {
+    let output = Command::new("psql").arg(url).args(["--command", sql]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// A database that lasts as long as its services.
+enum Home {
+    Sqlite(TempDir),
+    Postgres(reqwest::Url, String),
+}
+
+impl Home {
+    fn location(&self) -> PathBuf {
+        match self {
+            Self::Sqlite(folder) => folder.path().join("swfa.db"),
+            Self::Postgres(server, name) => server.join(name).unwrap().as_str().into(),
+        }
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        if let Self::Postgres(server, name) = self {
+            psql(server.as_str(), &format!("DROP DATABASE {name} WITH (FORCE)"));
+        }
+    }
+}
+
 pub struct Server {
     pub process: Child,
     pub address: String,
-    folder: Arc<TempDir>,
+    home: Arc<Home>,
     flags: Vec<String>,
     http: Client,
 }
@@ -94,12 +128,27 @@ fn launch(address: &str, database: PathBuf, flags: &[String]) -> (Child, String)
 
 impl Server {
     pub fn start(flags: &[&str]) -> Self {
-        let (folder, flags) = (
-            Arc::new(TempDir::new().unwrap()),
-            Vec::from_iter(flags.iter().map(|&flag| flag.to_owned())),
-        );
-        let (process, address) = launch("127.0.0.1:0", folder.path().join("swfa.db"), &flags);
-        Self { process, address, folder, flags, http: client() }
+        let Some(server) = postgres() else { return Self::on_sqlite(flags) };
+        let name = format!("swfa_test_{:x}", rand::random::<u64>());
+        psql(server.as_str(), &format!("CREATE DATABASE {name}"));
+        Self::at(Home::Postgres(server, name), flags)
+    }
+
+    pub fn on_sqlite(flags: &[&str]) -> Self {
+        Self::at(Home::Sqlite(TempDir::new().unwrap()), flags)
+    }
+
+    /// On a copy of this file.
+    pub fn on_copy(database: &std::path::Path) -> Self {
+        let home = Home::Sqlite(TempDir::new().unwrap());
+        std::fs::copy(database, home.location()).unwrap();
+        Self::at(home, &[])
+    }
+
+    fn at(home: Home, flags: &[&str]) -> Self {
+        let flags = Vec::from_iter(flags.iter().map(|&flag| flag.to_owned()));
+        let (process, address) = launch("127.0.0.1:0", home.location(), &flags);
+        Self { process, address, home: home.into(), flags, http: client() }
     }
 
     /// Another process on the same database.
@@ -108,14 +157,18 @@ impl Server {
         Self {
             process,
             address,
-            folder: Arc::clone(&self.folder),
+            home: Arc::clone(&self.home),
             flags: self.flags.clone(),
             http: client(),
         }
     }
 
     pub fn database(&self) -> PathBuf {
-        self.folder.path().join("swfa.db")
+        self.home.location()
+    }
+
+    pub fn is_on_postgres(&self) -> bool {
+        matches!(*self.home, Home::Postgres(..))
     }
 
     pub fn kill(&mut self) {
@@ -194,7 +247,7 @@ impl Drop for Server {
     }
 }
 
-fn client() -> Client {
+pub fn client() -> Client {
     Client::builder()
         .no_proxy()
         .tls_certs_only([])
@@ -238,7 +291,7 @@ pub fn from_json(model: &Value) -> Swfa<Rationals> {
     swfa
 }
 
-/// Answers for a target, and insists that no word comes back once its answer is acknowledged.
+/// Answers for a target, and insists that an acknowledged word comes back only as a repeat.
 pub struct Tutor {
     pub target: Swfa<Rationals>,
     pub acknowledged: HashSet<String>,
@@ -285,7 +338,8 @@ impl Tutor {
             "membership" => {
                 let words = reply["words"].as_array().unwrap();
                 assert!(
-                    words.iter().all(|word| !self.acknowledged.contains(&word.to_string())),
+                    reply["repeat"] == true
+                        || words.iter().all(|word| !self.acknowledged.contains(&word.to_string())),
                     "asked again: {reply}"
                 );
                 json!({"answers": self.answers(words)})

@@ -43,6 +43,11 @@ impl<K: ExactField<Weight: Into<Rational>>> Teacher for Expert<K> {
         Ok(words.iter().map(|word| self.target.value(word).into()).collect())
     }
 
+    async fn repeat(&mut self, words: &[Word]) -> Result<Vec<(Word, Rational)>, Stop> {
+        self.round_trips += 1;
+        Ok(words.iter().map(|word| (word.clone(), self.target.value(word).into())).collect())
+    }
+
     async fn judge(&mut self, hypothesis: &Swfa<K>, _: Option<&Word>) -> Result<Verdict, Stop> {
         self.verdicts += 1;
         assert!(self.verdicts < 400, "no end in sight: {hypothesis:?}");

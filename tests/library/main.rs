@@ -9,6 +9,7 @@ mod data_files;
 mod dot;
 mod evaluation;
 mod expressions;
+mod flaky;
 mod formats;
 mod halting;
 mod inference;

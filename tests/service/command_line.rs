@@ -27,7 +27,7 @@ impl Folder {
         let mut command = swfa();
         command
             .current_dir(&self.0)
-            .args(["learn", "--integers", "-5..5", "--effort", "quick"])
+            .args(["learn", "--integers", "-5..5", "--effort", "quick", "--no-repeats"])
             .args(flags);
         command
             .args(["--", "sh", "-c", script])
@@ -99,22 +99,45 @@ fn ctrl_c_loses_no_answer_and_the_same_command_resumes() {
     assert_eq!(folder.asked_twice(), 1);
 }
 
+const FAILURES: [(&str, &[&str]); 5] = [
+    ("exit 3", &["crashed", "status: 3"]),
+    ("printf 1; kill -9 $$", &["crashed", "signal: 9"]),
+    ("exit 0", &["ended"]),
+    ("sleep 600", &["no answer", "2s", "flush"]),
+    ("echo oops; continue", &["\"oops\" is not a number"]),
+];
+
 #[test]
-fn a_failure_is_reported_and_never_recorded() {
-    let failures = [
-        ("exit 3", &["crashed", "status: 3"][..]),
-        ("printf 1; kill -9 $$", &["crashed", "signal: 9"]),
-        ("exit 0", &["ended"]),
-        ("sleep 600", &["no answer", "2s", "flush"]),
-        ("echo oops; continue", &["\"oops\" is not a number"]),
-        ("printf '7\\n8\\n'; continue", &["more than one line"]),
-    ];
-    for (failure, mentions) in failures {
+fn a_program_that_fails_once_is_started_again() {
+    for (failure, mentions) in FAILURES {
+        let script = summer(&format!(
+            "n=$((n + 1)); if [ $n = 20 ] && mkdir once 2>/dev/null; then {failure}; fi"
+        ));
+        ends(
+            Folder::new().learn(&["--timeout", "2"], &script),
+            0,
+            &[mentions, &["tried again", "2 states", "q0 -> q1   x"]].concat(),
+        );
+    }
+}
+
+#[test]
+fn a_word_that_always_fails_is_named_and_the_same_command_resumes() {
+    let folder = Folder::new();
+    let script = summer(r#"if [ "$word" = "[1,1]" ] && [ ! -e mended ]; then exit 3; fi"#);
+    ends(folder.learn(&[], &script), 2, &["[1,1] has failed 5 times", "status: 3", "--session"]);
+    std::fs::write(folder.0.path().join("mended"), "").unwrap();
+    ends(folder.learn(&[], &script), 0, &["Resuming", "2 states"]);
+}
+
+#[test]
+fn a_program_that_never_answers_or_is_out_of_step_ends_the_command() {
+    let stray = ("[ $n = 20 ] && printf '7\\n8\\n' && continue", &["more than one line"][..]);
+    for (failure, mentions) in [FAILURES[0], stray] {
         let folder = Folder::new();
-        let script = summer(&format!("n=$((n + 1)); if [ $n = 20 ]; then {failure}; fi"));
-        let text = ends(folder.learn(&["--timeout", "2"], &script), 2, mentions);
-        let session = text.split("--session ").nth(1).unwrap().trim();
-        let mut resumed = swfa();
+        let text =
+            ends(folder.learn(&[], &summer(&format!("n=$((n + 1)); {failure}"))), 2, mentions);
+        let (session, mut resumed) = (text.split("--session ").nth(1).unwrap().trim(), swfa());
         resumed.current_dir(&folder.0).args([
             "learn",
             "--session",
@@ -155,7 +178,11 @@ fn an_edited_program_does_not_resume_the_old_ones_session() {
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     };
     for program in [&["sh", "bin/box"][..], &["box"]] {
-        ends(run(program, "read -r word; echo 41; read -r word; exit 1".into()), 2, &["crashed"]);
+        ends(
+            run(program, " read -r word; echo 41; read -r word; printf '1\\n2\\n'; cat".into()),
+            2,
+            &["more than one line"],
+        );
         assert!(!ends(run(program, summer("")), 0, &["2 states"]).contains("Resuming"));
     }
 }

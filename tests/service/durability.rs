@@ -141,3 +141,8 @@ fn deleting_a_session_wakes_its_workers_and_keeps_its_model() {
     assert_eq!(server.model_of(&json!({"model_id": model["id"]})), model);
     assert_eq!(server.get("/v1/sessions").ok()["sessions"], Value::Array(Vec::new()));
 }
+
+#[test]
+fn kills_at_random_moments_under_load_lose_nothing() {
+    assert!(crate::remote::survive(&mut [Server::start(&[])], 8, 1).interrupted > 0);
+}

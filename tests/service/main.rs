@@ -8,6 +8,8 @@ mod command_line;
 mod common;
 mod durability;
 mod exchange;
+mod fixtures;
+mod flaky;
 mod inspection;
 mod machine_commands;
 mod machine_models;
@@ -20,6 +22,11 @@ mod real_commands;
 mod real_sessions;
 mod refusals;
 mod regexes;
+#[path = "../common/remote.rs"]
+mod remote;
+#[cfg(unix)]
+mod replicas;
+mod revisions;
 #[path = "../common/server.rs"]
 mod server;
 mod shell;

@@ -158,7 +158,7 @@ fn an_idle_session_makes_room_and_a_busy_one_does_not() {
 
 #[test]
 fn a_backup_of_a_running_service_holds_its_answers() {
-    let (mut server, shell) = (Server::start(&[]), Shell::new());
+    let (mut server, shell) = (Server::on_sqlite(&[]), Shell::new());
     let (session, database) = (server.open(&tutor(2).spec("full")), server.database());
     server.exchange(&session, &first_answer());
     let arguments = ["backup", "copy.db", "--database", database.to_str().unwrap()];
@@ -176,7 +176,7 @@ fn a_backup_of_a_running_service_holds_its_answers() {
 
 #[test]
 fn a_locked_database_gives_503_and_loses_nothing() {
-    let (server, runtime) = (Server::start(&[]), tokio::runtime::Runtime::new().unwrap());
+    let (server, runtime) = (Server::on_sqlite(&[]), tokio::runtime::Runtime::new().unwrap());
     let session = server.open(&tutor(2).spec("full"));
     let mut other = runtime
         .block_on(sqlx::SqliteConnection::connect(server.database().to_str().unwrap()))
@@ -190,4 +190,53 @@ fn a_locked_database_gives_503_and_loses_nothing() {
     runtime.block_on(other.close()).unwrap();
     assert_eq!(server.get(&format!("{session}/answers")).ok()["total"], 0);
     tutor(2).finish(&server, &session);
+}
+
+/// A limit on the size of files makes writes fail as a full disk does.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_gives_503_and_loses_nothing() {
+    use rustix::process::{Resource, Rlimit, prlimit};
+    let (mut server, tutor) = (Server::on_sqlite(&[]), tutor(2));
+    let (session, process) = (server.open(&tutor.spec("full")), Pid::from_child(&server.process));
+    let limit = |current| {
+        prlimit(Some(process), Resource::Fsize, Rlimit { current, maximum: None }).unwrap()
+    };
+    let post = |x: usize| {
+        server.post(
+            &format!("{session}/exchange"),
+            json!({"answers": [tutor.answer(&json!([1, x]))], "limit": 0}),
+        )
+    };
+    limit(Some(400_000));
+    let taken = (0..1000).find(|&x| post(x).status != 200).unwrap();
+    post(taken).refused(503, "database_unavailable", &["disk"]);
+    server.post("/v1/sessions", tutor.spec("full")).refused(503, "database_unavailable", &[]);
+    assert_eq!(server.get(&format!("{session}/answers")).ok()["total"], taken);
+    limit(None);
+    post(taken).ok();
+    server.crash();
+    assert!(taken > 0 && server.get(&format!("{session}/answers")).ok()["total"] == taken + 1);
+}
+
+#[test]
+fn an_evaluation_that_would_take_hours_is_refused() {
+    let server = Server::start(&[]);
+    let model = server.store(&crate::server::to_json(tutor(30).target));
+    let words = |length| json!({"words": [vec![1; length]]});
+    server.post(&format!("{model}/evaluate"), words(100_000)).refused(
+        422,
+        "invalid_input",
+        &["products", "limit"],
+    );
+    server.post(&format!("{model}/evaluate"), words(100)).ok();
+}
+
+#[test]
+fn the_health_command_says_whether_the_service_is_ready() {
+    let (mut server, shell) = (Server::start(&["--token", "s3cret"]), Shell::new());
+    let listen = server.address.replace("127.0.0.1", "0.0.0.0");
+    shell.ok(&["health", "--listen", &listen]);
+    server.kill();
+    assert_eq!(shell.run(&["health", "--listen", &listen]).0, 1);
 }

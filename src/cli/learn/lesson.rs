@@ -11,7 +11,7 @@ use futures_util::future::join_all;
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
 
-use super::link::Link;
+use super::link::Origin;
 use super::person::{continued, interview};
 use super::program::{OutOfStep, Program, Steps};
 use super::progress::{interruption_or_hangup, show_progress};
@@ -20,7 +20,8 @@ use crate::automata::Model;
 use crate::cli::client::{Client, Location, escaped};
 use crate::cli::source::Stored;
 use crate::formats::json::{
-    Evidence, SessionPage, SessionView, SpecJson, Status, TeacherJson, read_model, to_text,
+    ContinueJson, Evidence, SessionPage, SessionView, SpecJson, Status, StopReason, TeacherJson,
+    read_model, to_text,
 };
 
 use crate::formats::rounded;
@@ -90,6 +91,22 @@ fn duration(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
+fn has_failed(session: &SessionView) -> bool {
+    session.stop_reason == Some(StopReason::TeacherFailed)
+}
+
+/// A black box that has failed may have been mended.
+async fn resumed(client: &Client, session: SessionView) -> Result<SessionView> {
+    match has_failed(&session) {
+        true => {
+            client
+                .post(&format!("/v1/sessions/{}/continue", session.id), &ContinueJson::default())
+                .await
+        }
+        false => Ok(session),
+    }
+}
+
 impl Lesson {
     /// For a session that needs no answers.
     pub fn unattended(keeping: Keeping) -> Self {
@@ -113,10 +130,10 @@ impl Lesson {
         }
         let interruption = interruption_or_hangup()?;
         let copies = if self.program.is_empty() { 0 } else { self.jobs.get() };
-        let mut links: Vec<_> =
-            (0..copies).map(|_| Link::start(&self.program)).collect::<Result<_>>()?;
-        for address in &self.connect {
-            links.push(Link::connect(address, self.timeout).await?);
+        let programs = std::iter::repeat_n(Origin::Program(&self.program), copies);
+        let mut links = Vec::new();
+        for origin in programs.chain(self.connect.iter().map(|address| Origin::Address(address))) {
+            links.push((origin, origin.open(self.timeout).await?));
         }
 
         let session = self.session(client, subject).await?;
@@ -186,14 +203,28 @@ impl Lesson {
             bail!("{error:#}\n{resume}");
         }
 
-        self.collect(client, client.get(&path).await?).await
+        let session: SessionView = client.get(&path).await?;
+        if has_failed(&session) && needs_answers {
+            bail!("{}\n{resume}", session.detail.unwrap_or_default());
+        }
+        if session.status == Status::Halted && needs_answers {
+            eprintln!(
+                "Session {} has halted. `swfa session continue` lets it go on from its answers.",
+                session.id
+            );
+        }
+        self.collect(client, session).await
     }
 
     /// The session that was asked for, this command's unfinished one, or a new one.
     async fn session(&self, client: &Client, subject: Subject) -> Result<SessionView> {
         let mut spec = match subject {
             Subject::Session(id) => {
-                return client.get(&format!("/v1/sessions/{}", escaped(&id))).await;
+                return resumed(
+                    client,
+                    client.get(&format!("/v1/sessions/{}", escaped(&id))).await?,
+                )
+                .await;
             }
             Subject::New(spec) => spec,
         };
@@ -208,13 +239,13 @@ impl Lesson {
         if self.interactive {
             return continued(client, &spec, latest).await;
         }
-        match latest.filter(|session| session.status == Status::Running) {
+        match latest.filter(|session| session.status == Status::Running || has_failed(session)) {
             Some(session) => {
                 eprintln!(
                     "Resuming session {} from {} answers.",
                     session.id, session.progress.membership_queries
                 );
-                Ok(session)
+                resumed(client, session).await
             }
             None => client.post("/v1/sessions", &spec).await,
         }
@@ -285,7 +316,7 @@ impl Learned {
     /// The evidence, and where the model is.
     pub fn footer(&self) -> String {
         let Self { id, evidence, .. } = self;
-        let queries = match evidence.membership_queries {
+        let queries = match evidence.membership_queries + evidence.repeats {
             0 => String::new(),
             count => format!(", after {count} queries"),
         };

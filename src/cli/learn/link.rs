@@ -17,6 +17,22 @@ use crate::algebra::MAX_DIGITS;
 /// Room for the longest fraction.
 pub const MAX_LINE_BYTES: usize = 2 * MAX_DIGITS + 64;
 
+/// Where a link leads.
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    Program(&'a [OsString]),
+    Address(&'a str),
+}
+
+impl Origin<'_> {
+    pub async fn open(self, patience: Duration) -> Result<Link> {
+        match self {
+            Self::Program(arguments) => Link::start(arguments),
+            Self::Address(address) => Link::connect(address, patience).await,
+        }
+    }
+}
+
 pub struct Link {
     input: Box<dyn AsyncWrite + Unpin>,
     output: BufReader<Box<dyn AsyncRead + Unpin>>,
@@ -24,7 +40,7 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn start(arguments: &[OsString]) -> Result<Self> {
+    fn start(arguments: &[OsString]) -> Result<Self> {
         let mut command = Command::new(&arguments[0]);
         command
             .args(&arguments[1..])
@@ -44,7 +60,7 @@ impl Link {
         Ok(Self { input: Box::new(input), output: BufReader::new(Box::new(output)), process })
     }
 
-    pub async fn connect(address: &str, patience: Duration) -> Result<Self> {
+    async fn connect(address: &str, patience: Duration) -> Result<Self> {
         let stream = async {
             let stream = timeout(patience, TcpStream::connect(address)).await??;
             stream.set_nodelay(true).map(|()| stream)
@@ -85,6 +101,15 @@ impl Link {
             Ok(Ok(status)) => format!("crashed ({status})"),
             _ => "closed its input or output".into(),
         }
+    }
+
+    /// At once, since a port or a device may take only one at a time.
+    pub fn close(&mut self) {
+        *self = Self {
+            input: Box::new(tokio::io::sink()),
+            output: BufReader::new(Box::new(tokio::io::empty())),
+            process: None,
+        };
     }
 
     /// Ends a program's input, and gives it a moment to tidy up before it is killed.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use tokio::time::timeout;
 
-use super::link::{Link, MAX_LINE_BYTES};
+use super::link::{Link, MAX_LINE_BYTES, Origin};
 use crate::automata::{MachineKind, ModelType, Value, Word};
 use crate::formats::excerpt;
 use crate::formats::json::{Spec, ValueReader, WordJson};
@@ -76,6 +76,9 @@ pub struct OutOfStep {
 
 pub struct Program<'a> {
     link: Link,
+    origin: Origin<'a>,
+    /// After a failure, nobody knows what the link will bring next.
+    has_failed: bool,
     spec: &'a Spec,
     steps: &'a Steps,
     patience: Duration,
@@ -87,10 +90,17 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(link: Link, spec: &'a Spec, steps: &'a Steps, patience: Duration) -> Self {
+    pub fn new(
+        (origin, link): (Origin<'a>, Link),
+        spec: &'a Spec,
+        steps: &'a Steps,
+        patience: Duration,
+    ) -> Self {
         let reader = ValueReader::new(spec.model_type);
         Self {
             link,
+            origin,
+            has_failed: false,
             spec,
             steps,
             patience,
@@ -101,7 +111,17 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// After a failure, it starts the program or connects anew.
     pub async fn answer(&mut self, json: &WordJson) -> Result<Value> {
+        if self.has_failed {
+            self.link.close();
+            self.link = self.origin.open(self.patience).await?;
+            (self.last_word, self.slowest, self.has_failed) = (None, None, false);
+        }
+        self.ask(json).await.inspect_err(|_| self.has_failed = true)
+    }
+
+    async fn ask(&mut self, json: &WordJson) -> Result<Value> {
         self.check_silence(Duration::ZERO).await?;
         let (word, steps) = (json.read(&self.spec.alphabet)?, self.steps);
         let (value, first_pause) = match (&steps.reset, self.spec.model_type) {
@@ -214,6 +234,9 @@ impl<'a> Program<'a> {
     /// After one stray line each answer is taken for the next word's, and the true last answer is
     /// still to come. This waits long enough for it.
     pub async fn check_in_step(&mut self) -> Result<(), OutOfStep> {
+        if self.has_failed {
+            return Ok(());
+        }
         let needed = 2 * self.slowest.unwrap_or_default() + Duration::from_millis(1);
         self.slowest = self.slowest.map(|slowest| slowest * 7 / 8);
         self.check_silence(needed.min(LONGEST_PAUSE)).await?;

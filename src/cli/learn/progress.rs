@@ -40,7 +40,7 @@ pub async fn show_progress(client: &Client, path: &str) -> std::convert::Infalli
             bar.set_length(batch);
             bar.set_position(batch - pending as u64);
             let doing = if phase == Phase::Testing { "testing" } else { "learning" };
-            let queries = Some(progress.membership_queries)
+            let queries = Some(progress.membership_queries + progress.repeats)
                 .filter(|&count| count > 0)
                 .map(|count| format!(", {count} queries"));
             let error =

@@ -20,7 +20,7 @@ use crate::formats::json::{
 pub struct Target {
     /// Answer for this existing session, whose spec stands
     #[arg(long, value_name = "ID", group = "alphabet", conflicts_with_all = [
-        "fresh", "valid", "invalid", "data", "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "seed", "tuning",
+        "fresh", "valid", "invalid", "data", "kind", "state_bound", "nested", "modulus", "weights", "guards", "algorithm", "effort", "example", "max_states", "max_queries", "no_repeats", "seed", "tuning",
     ])]
     pub session: Option<String>,
     /// Learn from this stored model, not from a program
@@ -62,6 +62,9 @@ pub struct Search {
     /// Halt rather than pass this many queries [default: 100000 for swfa, 5000 with real weights, otherwise 2000000]
     #[arg(long, value_name = "N")]
     max_queries: Option<usize>,
+    /// Trust every answer, and never ask a word twice
+    #[arg(long)]
+    no_repeats: bool,
     /// Makes the run repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -128,6 +131,7 @@ impl Search {
         spec["teacher"] = json!((!is_asked).then_some(TeacherJson::None));
         spec["effort"] = json!(self.effort);
         spec["limits"] = json!({"max_states": self.max_states, "max_queries": self.max_queries});
+        spec["repeats"] = json!(self.no_repeats.then_some(false));
         spec["seed"] = json!(self.seed);
         let mut spec: SpecJson = parse(spec.to_string().as_bytes())?;
         spec.examples.extend(data.iter().flat_map(|data| SpecJson::from(data).examples));

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 
 use super::program::{OutOfStep, Program};
 use crate::cli::client::Client;
-use crate::formats::json::{AnswerJson, ExchangeJson, ValueJson, WordJson};
+use crate::formats::json::{AnswerJson, ExchangeJson, FailureJson, ValueJson, WordJson};
 
 /// Answers are handed in at least this often, so that a crash of this process loses next to none.
 const HAND_IN_AFTER: Duration = Duration::from_millis(250);
@@ -46,6 +46,7 @@ impl Crew<'_> {
         let mut request = ExchangeJson {
             worker: Some(format!("swfa-learn-{:016x}", rand::random::<u64>())),
             limit: Some(1),
+            may_differ: Some(true),
             lease_ms: Some((self.timeout + Duration::from_secs(5)).as_millis() as u64),
             ..ExchangeJson::default()
         };
@@ -87,17 +88,28 @@ impl Crew<'_> {
         program: &mut Program<'_>,
         request: &mut ExchangeJson,
     ) -> Result<()> {
-        let path = format!("{}/exchange", self.path);
+        let (path, mut has_answered) = (format!("{}/exchange", self.path), false);
         loop {
             let work: Work = self.client.post_patiently(&path, request).await?;
-            request.answers.clear();
+            (request.answers, request.failures) = Default::default();
             if work.is_over() {
                 return Ok(());
             }
             let started = Instant::now();
             for word in work.words {
-                let value = ValueJson::new(&program.answer(&word).await?);
-                request.answers.push(AnswerJson { word, value });
+                match program.answer(&word).await {
+                    Ok(value) => {
+                        request.answers.push(AnswerJson { word, value: ValueJson::new(&value) })
+                    }
+                    // A program that has never answered is broken, not flaky.
+                    Err(error) if !has_answered || error.is::<OutOfStep>() => return Err(error),
+                    Err(error) => {
+                        eprintln!("swfa: {error:#}. The word will be tried again.");
+                        request.failures.push(FailureJson { word, error: format!("{error:#}") });
+                        break;
+                    }
+                }
+                has_answered = true;
                 if started.elapsed() > HAND_IN_AFTER {
                     break;
                 }

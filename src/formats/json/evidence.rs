@@ -56,6 +56,14 @@ pub struct Evidence {
     pub test_symbols: usize,
     pub longest_test: usize,
     pub membership_queries: usize,
+    /// The queries that were repeats, besides those.
+    #[serde(default)]
+    #[schema(required)]
+    pub repeats: usize,
+    /// The answers that lost the vote on their word, or were corrected.
+    #[serde(default)]
+    #[schema(required)]
+    pub outvoted: usize,
     pub equivalence_queries: usize,
     pub round_trips: usize,
     /// The answers and examples that the model was checked against.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Spec, ValueJson, ValueReader, WordJson, each, plain};
+use super::{Source, Spec, ValueJson, ValueReader, WordJson, each, plain};
 use crate::automata::{Alphabet, MachineKind, Model, ModelType, Value, Word};
 use crate::formats::{Invalid, Located, excerpt};
 use crate::learn::Run;
@@ -40,6 +40,9 @@ pub struct Given {
     /// Only with real weights. Other traces become examples.
     pub traces: Vec<Run>,
     pub sample: Vec<Word>,
+    /// From another session.
+    pub answers: Vec<(Word, Value, Source)>,
+    pub counterexamples: Vec<Word>,
 }
 
 impl TraceJson {

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    ModelJson, Spec, StopReason, ValueJson, ValueReader, WordJson, Written, check_name, each,
+    Dispute, ModelJson, Spec, StopReason, ValueJson, ValueReader, WordJson, Written, check_name,
+    each,
 };
 use crate::automata::{Alphabet, Value, Word};
-use crate::formats::{Invalid, Located};
+use crate::formats::{Invalid, Located, excerpt};
 
 const DEFAULT_LIMIT: usize = 1000;
 const DEFAULT_WAIT_MS: u64 = 20_000;
@@ -30,13 +31,27 @@ impl AnswerJson {
         Self { word: WordJson::new(alphabet, word), value: ValueJson::new(value) }
     }
 
-    pub fn read_all(answers: &[Self], spec: &Spec) -> Result<Vec<(Word, Value)>, Invalid> {
+    pub fn read_all(
+        field: &str,
+        answers: &[Self],
+        spec: &Spec,
+    ) -> Result<Vec<(Word, Value)>, Invalid> {
         let mut reader = ValueReader::new(spec.model_type);
-        each("answers", answers, |Self { word, value }| {
+        each(field, answers, |Self { word, value }| {
             let word = word.read(&spec.alphabet).at("word")?;
             reader.read(value, word.len()).at("value").map(|value| (word, value))
         })
     }
+}
+
+/// A word that the black box gave no answer to.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Failure)]
+pub struct FailureJson {
+    pub word: WordJson,
+    /// What happened.
+    pub error: String,
 }
 
 /// The answer to an equivalence query.
@@ -58,6 +73,11 @@ pub struct ExchangeJson {
     /// Any subset of the words handed out, in any order; or words that were never asked.
     #[serde(default)]
     pub answers: Vec<AnswerJson>,
+    /// An answer that differs from a stored one is then a vote, and is not refused. A real one is dropped.
+    pub may_differ: Option<bool>,
+    /// Each is asked again after a pause. At a word's fifth failure, the session halts.
+    #[serde(default)]
+    pub failures: Vec<FailureJson>,
     pub verdict: Option<VerdictJson>,
     /// The most words to take. 0 takes none. Default: 1000.
     pub limit: Option<usize>,
@@ -83,6 +103,8 @@ pub struct Judgement {
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub answers: Vec<(Word, Value)>,
+    pub may_differ: bool,
+    pub failures: Vec<(Word, String)>,
     pub verdict: Option<Judgement>,
     pub limit: usize,
     pub worker: Option<String>,
@@ -94,7 +116,11 @@ impl ExchangeJson {
     pub fn read(&self, spec: &Spec) -> Result<Exchange, Invalid> {
         let verdict = self.verdict.as_ref().map(|verdict| verdict.read(&spec.alphabet));
         Ok(Exchange {
-            answers: AnswerJson::read_all(&self.answers, spec)?,
+            answers: AnswerJson::read_all("answers", &self.answers, spec)?,
+            may_differ: self.may_differ == Some(true) && !spec.is_passive(),
+            failures: each("failures", &self.failures, |FailureJson { word, error }| {
+                Ok((word.read(&spec.alphabet).at("word")?, excerpt(error)))
+            })?,
             verdict: verdict.transpose().at("verdict.counterexample")?,
             limit: self.limit.unwrap_or(DEFAULT_LIMIT),
             worker: check_name("worker", self.worker.as_deref())?,
@@ -138,6 +164,10 @@ pub enum Reply {
         /// The hypothesis that these words test, if they test one.
         #[schema(required)]
         hypothesis_id: Option<String>,
+        /// These words were answered before, and the answers are in doubt. Put each to the black box
+        /// again, and not to a cache.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        repeat: Option<bool>,
     },
     /// Send a verdict. Every worker is shown this until one does.
     #[schema(title = "EquivalenceReply")]
@@ -170,5 +200,8 @@ pub enum Reply {
         /// The best model so far.
         #[schema(required)]
         model_id: Option<String>,
+        /// After a contradiction: the answers that cannot all be true.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        conflict: Vec<Dispute>,
     },
 }

@@ -10,6 +10,7 @@ mod machine;
 mod model;
 mod options;
 mod ranges;
+mod record;
 mod requests;
 mod spec;
 mod swfa;
@@ -25,10 +26,13 @@ use std::sync::Arc;
 pub use alphabet::{AlphabetJson, finite_alphabet, vector_alphabet};
 pub use evidence::{Evidence, FitView, StopReason, Verification};
 pub use examples::{Example, ExampleJson, Given, TraceJson};
-pub use exchange::{AnswerJson, Exchange, ExchangeJson, Judgement, Reply, VerdictJson};
+pub use exchange::{
+    AnswerJson, Exchange, ExchangeJson, FailureJson, Judgement, Reply, VerdictJson,
+};
 pub use guard::write_borders;
 pub use model::{Kind, ModelJson, read_model, write_model};
 pub use options::{AlgorithmJson, EffortJson, GuardsJson, LimitsJson, TeacherJson};
+pub use record::{ContinueJson, Dispute, DisputePage, ForkJson, PastAnswer, Source, timestamp};
 pub use requests::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -79,7 +79,7 @@ enum ClassJson {
 pub struct LimitsJson {
     /// Default: 128 for `swfa`, and otherwise 4096.
     pub max_states: Option<usize>,
-    /// Counts every answer but the examples. Default: 100000 for `swfa` (10000 while the answers
+    /// Counts every answer but the examples, and repeats too. Default: 100000 for `swfa` (10000 while the answers
     /// look like rounded floating-point numbers), 5000 with real weights, and otherwise 2000000.
     pub max_queries: Option<usize>,
 }

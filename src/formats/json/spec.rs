@@ -8,7 +8,7 @@ use super::guard::check_class;
 use super::table::check_alphabet;
 use super::{
     AlgorithmJson, AlphabetJson, EffortJson, ExampleJson, Given, GuardsJson, Kind, LimitsJson,
-    TeacherJson, TraceJson, TuningJson, WeightsJson, WordJson, check_name,
+    PastAnswer, TeacherJson, TraceJson, TuningJson, WeightsJson, WordJson, check_name,
 };
 use crate::automata::{Alphabet, GuardClass, Model, ModelType, Value, Weights};
 use crate::formats::{Invalid, Located, check_weights};
@@ -45,6 +45,12 @@ pub struct SpecJson {
     /// Draws from a distribution, which is learned as a probabilistic automaton.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sample: Vec<WordJson>,
+    /// From an export of another session. They count as queries, and several to one word are a vote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<PastAnswer>,
+    /// From an export too: the words that refuted its hypotheses, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counterexamples: Vec<WordJson>,
     /// For real weights.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fit: Option<TuningJson>,
@@ -54,6 +60,9 @@ pub struct SpecJson {
     /// test suite that is complete for that many.
     pub state_bound: Option<usize>,
     pub limits: Option<LimitsJson>,
+    /// Whether an answer that is in doubt is asked for again. Default: true where clients give exact
+    /// answers.
+    pub repeats: Option<bool>,
     /// Makes the service's random choices repeatable. One is drawn if it is left out.
     pub seed: Option<u64>,
 }
@@ -72,6 +81,7 @@ pub struct Spec {
     pub effort: EffortJson,
     pub state_bound: Option<usize>,
     pub limits: Limits,
+    pub repeats: bool,
     /// Empty unless the weights are real.
     pub tuning: Tuning,
     pub seed: u64,
@@ -122,6 +132,12 @@ impl SpecJson {
             false => Tuning::default(),
         };
 
+        let may_repeat = !is_real && role != TeacherJson::None && self.teacher_model.is_none();
+        if self.repeats == Some(true) && !may_repeat {
+            return Err(
+                Invalid::new("this applies only where clients give exact answers").at("repeats")
+            );
+        }
         let given = self.limits.unwrap_or_default();
 
         let spec = Spec {
@@ -139,6 +155,7 @@ impl SpecJson {
                 max_states: given.max_states.unwrap_or(default.max_states),
                 max_queries: given.max_queries.unwrap_or(default.max_queries),
             },
+            repeats: self.repeats.unwrap_or(may_repeat),
             seed: self.seed.unwrap_or(default_seed),
         };
         let mut given = Given { examples: spec.read_examples(&self.examples)?, ..Given::default() };
@@ -147,8 +164,11 @@ impl SpecJson {
             false => given.examples.extend(spec.read_traces(&self.traces)?),
         }
         given.sample = WordJson::read_all("sample", &self.sample, &spec.alphabet)?;
+        given.answers = PastAnswer::read_all(&self.answers, &spec)?;
+        given.counterexamples =
+            WordJson::read_all("counterexamples", &self.counterexamples, &spec.alphabet)?;
         let unlabelled = given.examples.iter().position(|(_, value)| value.is_none());
-        if let Some(place) = unlabelled.filter(|_| spec.teacher == TeacherJson::None) {
+        if let Some(place) = unlabelled.filter(|_| spec.is_passive()) {
             return Err(Invalid::new("is required, since there is no teacher to ask")
                 .at(format_args!("examples[{place}].value")));
         }
@@ -251,6 +271,10 @@ impl Spec {
         self.model_type == ModelType::Swfa(Weights::Real)
     }
 
+    pub fn is_passive(&self) -> bool {
+        self.teacher == TeacherJson::None
+    }
+
     /// Whether two values are the same, within the tolerance and rounding if they are real.
     pub fn agree(&self, a: &Value, b: &Value) -> bool {
         match (a, b) {
@@ -293,6 +317,9 @@ impl From<&Spec> for SpecJson {
             examples: Vec::new(),
             traces: Vec::new(),
             sample: Vec::new(),
+            answers: Vec::new(),
+            counterexamples: Vec::new(),
+            repeats: Some(spec.repeats),
             fit: spec.is_real().then(|| TuningJson::new(&spec.alphabet, &spec.tuning)),
             effort: Some(spec.effort),
             limits: Some(LimitsJson {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    AnswerJson, Evidence, GuardsJson, Kind, ModelJson, SpecJson, StopReason, ValueJson, WordJson,
-    Written,
+    AnswerJson, Dispute, Evidence, GuardsJson, Kind, ModelJson, SpecJson, StopReason, ValueJson,
+    WordJson, Written,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -36,6 +36,14 @@ pub struct Progress {
     pub states: usize,
     /// The distinct words answered, apart from the examples.
     pub membership_queries: usize,
+    /// The further answers to those words, each of which is a query too.
+    #[serde(default)]
+    #[schema(required)]
+    pub repeats: usize,
+    /// The answers that differ from their word's value in force.
+    #[serde(default)]
+    #[schema(required)]
+    pub outvoted: usize,
     /// The verdicts that told the session something new.
     pub equivalence_queries: usize,
     /// The exchanges that told the session something new.
@@ -62,6 +70,9 @@ pub struct SessionView {
     /// Why the session halted, the likely cause, and what to try.
     pub detail: Option<String>,
     pub model_id: Option<String>,
+    /// After a contradiction: the answers that cannot all be true.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conflict: Vec<Dispute>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -74,7 +85,7 @@ pub struct SessionPage {
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct AnswerPage {
-    /// In the order in which they arrived, examples first.
+    /// Each word with its value in force, in order of arrival, examples first.
     pub answers: Vec<AnswerJson>,
     pub total: usize,
     /// Pass it as `after` for the next page. Null on the last.

@@ -60,6 +60,11 @@ pub trait Slices: Send {
 
     /// One round trip. A cell that was asked before costs nothing.
     fn ask(&mut self, cells: Vec<Cell>) -> Step<'_, Vec<u64>>;
+
+    /// Makes sure of cells that were asked, and that alone hold up a part of the shape.
+    fn confirm(&mut self, _cells: Vec<Cell>) -> Step<'_, ()> {
+        Box::pin(async { Ok(()) })
+    }
 }
 
 /// A fitted function: a combination of `matrices`, with weights that depend on the symbol, the

@@ -71,6 +71,7 @@ impl PiecewiseLearner {
             wanted = self.wanted(|witness| self.gaps(slices.field(), witness));
             if wanted.is_empty() {
                 self.pieces = self.overlay(slices.field())?;
+                slices.confirm(self.lone_points()).await?;
                 // Where spot checks keep finding borders, many more are to be found.
                 if std::mem::replace(&mut settled_pieces, self.pieces.len()) < self.pieces.len() {
                     spots = MAX_SPOT_CHECKS.min(2 * spots);
@@ -84,6 +85,17 @@ impl PiecewiseLearner {
 
     fn nodes(&self) -> impl Iterator<Item = i64> {
         self.pieces.iter().flat_map(|piece| piece.nodes.iter().copied())
+    }
+
+    /// The cells that lie on no polynomial with their neighbours.
+    fn lone_points(&self) -> Vec<Cell> {
+        let runs = self
+            .witnesses
+            .iter()
+            .flat_map(|(&entry, witness)| witness.runs.iter().map(move |run| (entry, run)));
+        runs.filter(|(_, run)| run.first == run.last)
+            .map(|(entry, run)| Cell::new(run.first, entry))
+            .collect()
     }
 
     fn gaps(&self, field: PrimeField, witness: &Witness) -> impl Iterator<Item = i64> {

@@ -4,6 +4,7 @@
 use super::codes::Codes;
 use super::draft::Draft;
 use super::observer::Observer;
+use super::suspects::suspects;
 use super::testing::{Map, Tests};
 use super::tree::ROOT;
 use super::validators::{self, Chart};
@@ -56,7 +57,12 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
                 self.test(1, |_, size, queries_left| tests.next_batch(size, queries_left)).await?
             }
         }
-        self.present().map(drop)
+        self.ready().await?;
+        if settings.effort.is_some() {
+            let suspects = suspects(self.observer, self.machine);
+            self.observer.oracle.confirm(&suspects).await?;
+        }
+        Ok(())
     }
 
     /// `next` takes the size of a batch and the queries that are left. An empty batch is the end.
@@ -79,7 +85,8 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
             let batch = self.observer.needed(words);
             // A resumed run knows the answers that refuted its earlier hypotheses.
             if !is_shown && !self.observer.oracle.knows(&batch) {
-                let (machine, teacher) = self.present()?;
+                self.ready().await?;
+                let (machine, teacher) = self.present();
                 teacher.notify(Event::Testing(machine));
                 is_shown = true;
             }
@@ -88,11 +95,19 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
         }
     }
 
-    fn check(&self, facts: Vec<FactId>) -> Result<(), Setback> {
-        let facts = facts.into_iter().map(|id| self.observer.oracle.fact(id));
-        let wrong = facts.filter(|(word, value)| self.machine.value(word) != **value);
-        let shortest = wrong.map(|(word, _)| word).min_by_key(|word| word.len());
-        shortest.map_or(Ok(()), |word| Err(Setback::Counterexample(word.clone())))
+    fn wrong(&self, facts: &[FactId]) -> Vec<FactId> {
+        let is_wrong = |&id: &FactId| {
+            let (word, value) = self.observer.oracle.fact(id);
+            self.machine.value(word) != *value
+        };
+        facts.iter().copied().filter(is_wrong).collect()
+    }
+
+    async fn counterexample(&mut self, wrong: Vec<FactId>) -> Result<Option<Word>, Stop> {
+        self.observer
+            .oracle
+            .counterexample(wrong, |word, value| self.machine.value(word) != *value)
+            .await
     }
 }
 
@@ -109,18 +124,37 @@ impl<T: Teacher<Value = Value, Model = Machine>> Trial<T> for Challenge<'_, '_, 
         };
 
         let words: Vec<Word> = words.iter().filter(is_new).cloned().collect();
-        let facts = self.observer.take(&words).await?;
-        self.check(facts)
+        let facts = self.observer.oracle.look(&words).await?;
+        let wrong = self.wrong(&facts);
+        // Where a teacher has named the word, a wrong value is no surprise.
+        if self.observer.settings.effort.is_some() {
+            self.counterexample(wrong.clone()).await?;
+        }
+        self.observer.oracle.rely_on(&self.wrong(&wrong)).await?;
+        self.observer.admit(&facts).await?;
+        let words = self.wrong(&wrong).into_iter().map(|id| self.observer.oracle.fact(id).0);
+        words
+            .min_by_key(|word| word.len())
+            .map_or(Ok(()), |word| Err(Setback::Counterexample(word.clone())))
     }
 
-    fn present(&mut self) -> Result<(&Machine, &mut T), Setback> {
+    async fn doubt(&mut self, word: &Word) -> Result<(), Stop> {
+        let facts = self.observer.take(std::slice::from_ref(word)).await?;
+        self.observer.oracle.confirm(&facts).await
+    }
+
+    async fn ready(&mut self) -> Result<(), Setback> {
         let oracle = &mut self.observer.oracle;
-        oracle.recall();
+        oracle.settle().await?;
         let unseen = oracle.unseen_from(std::mem::replace(&mut self.unseen_checked, oracle.len()));
-        if let Err(Setback::Counterexample(word)) = self.check(unseen) {
+        if let Some(word) = self.counterexample(self.wrong(&unseen)).await? {
             self.teacher().notify(Event::Adopted(&word));
             return Err(Setback::Counterexample(word));
         }
-        Ok((self.machine, self.observer.oracle.teacher))
+        Ok(())
+    }
+
+    fn present(&mut self) -> (&Machine, &mut T) {
+        (self.machine, self.observer.oracle.teacher)
     }
 }

@@ -18,6 +18,7 @@ mod observer;
 mod passive;
 mod run;
 mod separator;
+mod suspects;
 mod testing;
 mod tree;
 mod validators;

@@ -30,6 +30,12 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
         Self { oracle: Oracle::new(teacher, settings), tree, settings, own_cost: 0, transitions: 0 }
     }
 
+    pub fn start_over(&mut self) {
+        self.oracle.start_over();
+        (self.tree, self.own_cost, self.transitions) =
+            (Tree::new(self.tree.kind, &self.settings.alphabet), 0, 0);
+    }
+
     pub fn inputs(&self) -> usize {
         self.settings.alphabet.names()
     }
@@ -83,11 +89,19 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
 
     /// Asks for exactly these words, unless they are facts already.
     pub async fn take(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
+        let facts = self.oracle.look(words).await?;
+        self.oracle.rely_on(&facts).await?;
+        self.admit(&facts).await.map(|()| facts)
+    }
+
+    /// Puts the facts that are new into the tree.
+    pub async fn admit(&mut self, facts: &[FactId]) -> Result<(), Stop> {
         let first_new = self.oracle.seen().len();
-        let facts = self.oracle.ask(words).await?;
+        self.oracle.admit(facts);
         let mut inputs = Vec::new();
         for place in first_new..self.oracle.seen().len() {
-            let (word, value) = self.oracle.fact(self.oracle.seen()[place]);
+            let id = self.oracle.seen()[place];
+            let (word, value) = self.oracle.fact(id);
             inputs.clear();
             inputs.extend(word.numbers().map(|symbol| self.tree.codes.input(symbol)));
             self.tree.kind.check_value(word.len(), value).map_err(|cause| {
@@ -95,21 +109,23 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
                 Stop::TeacherFailed(format!("The answer to {word} {cause}."))
             })?;
             if let Err(clash) = self.tree.insert(&inputs, value) {
-                return Err(self.contradiction(clash, word, value));
+                let (earlier, detail) = self.contradiction(clash, word, value);
+                self.oracle.confirm(&[earlier, id]).await?;
+                return Err(self.oracle.conflict(&[earlier, id], detail));
             }
         }
-        Ok(facts)
+        Ok(())
     }
 
-    fn contradiction(&self, Clash(node): Clash, word: &Word, value: &Value) -> Stop {
+    /// The earlier fact, and how the two differ.
+    fn contradiction(&self, Clash(node): Clash, word: &Word, value: &Value) -> (FactId, String) {
         let (kind, path) = (self.tree.kind, self.tree.word(&self.tree.path(ROOT, node)));
-        let mut facts = self.oracle.seen().iter().map(|&id| self.oracle.fact(id));
-        let earlier =
-            facts
-                .find(|(other, _)| {
-                    if kind.answers_prefixes() { other.starts_with(&path) } else { **other == path }
-                })
-                .expect("every label comes from an answer");
+        let gave_label = |other: &Word| {
+            if kind.answers_prefixes() { other.starts_with(&path) } else { *other == path }
+        };
+        let id = self.oracle.seen().iter().copied().find(|&id| gave_label(self.oracle.fact(id).0));
+        let id = id.expect("every label comes from an answer");
+        let earlier = self.oracle.fact(id);
         let same =
             earlier.1.outputs().iter().zip(value.outputs()).take_while(|(a, b)| a == b).count();
         let trace = |(word, value): (&Word, &Value)| {
@@ -124,12 +140,13 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
                 format!("They differ in output {}, though the inputs so far are the same", same + 1)
             }
         };
-        Stop::Contradiction(format!(
+        let detail = format!(
             "Two answers cannot both be true: {}, but {}. {cause}. Likely cause: the black box is \
              not fully reset before each word, or its answers depend on timing.",
             trace(earlier),
             trace((word, value))
-        ))
+        );
+        (id, detail)
     }
 }
 

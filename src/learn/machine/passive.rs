@@ -52,7 +52,7 @@ pub fn infer_machine(
         Ok((model, questions)) => (Some(model), questions, None),
         Err(stop) => (None, Vec::new(), Some(explain_inference(stop, settings))),
     };
-    Outcome { questions, ..Outcome::new(model, halt, facts) }
+    Outcome { questions, facts, ..observer.oracle.outcome(model, halt) }
 }
 
 fn infer<T: Teacher<Value = Value>>(

@@ -34,21 +34,22 @@ pub async fn learn_machine<T>(
 where
     T: Teacher<Value = Value, Model = Machine>,
 {
-    let mut run = Run {
-        observer: Observer::new(kind, settings, teacher),
-        learner: match settings.algorithm {
-            Algorithm::LStar if settings.alphabet.names() > 0 => Learner::LStar(Table::default()),
-            _ => Learner::LSharp(LSharp::new(&settings.alphabet)),
-        },
-        search: Tally::default(),
-        latest: None,
+    let learner = || match settings.algorithm {
+        Algorithm::LStar if settings.alphabet.names() > 0 => Learner::LStar(Table::default()),
+        _ => Learner::LSharp(LSharp::new(&settings.alphabet)),
     };
-    match run.attempt().await {
-        Ok(()) => {
+    let mut observer = Observer::new(kind, settings, teacher);
+    loop {
+        let mut run = Run { observer, learner: learner(), search: Tally::default(), latest: None };
+        let Err(stop) = run.attempt().await else {
             let (model, tests) = run.latest.expect("a hypothesis was accepted");
-            Outcome::accepted(model, tests, run.observer.oracle.len())
+            return Outcome { tests, ..run.observer.oracle.outcome(Some(model), None) };
+        };
+        match run.observer.oracle.review(stop).await {
+            Stop::Revised => observer = run.observer,
+            stop => return run.salvage(stop),
         }
-        Err(stop) => run.salvage(stop),
+        observer.start_over();
     }
 }
 
@@ -140,6 +141,6 @@ impl<T: Teacher<Value = Value, Model = Machine>> Run<'_, T> {
         });
         let (model, tests, disagreements) = scored.min_by_key(|kept| kept.2).unwrap_or_default();
         let halt = Some(explain_machine(stop, settings));
-        Outcome { tests, disagreements, ..Outcome::new(model, halt, oracle.len()) }
+        Outcome { tests, disagreements, ..oracle.outcome(model, halt) }
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use super::exact::{Candidate, Lifted};
 use super::series::Target;
 use super::solution::Hypothesis;
+use super::suspects::suspects;
 use crate::algebra::{ExactField, LiftBudget, PrimeField, Rational};
 use crate::automata::{Evaluator, Word};
 use crate::learn::oracle::FactId;
@@ -61,15 +62,17 @@ where
         }
     }
 
-    /// Returns the exact model if it is accepted. `suspect` is tried first.
+    /// Returns the exact model if it is accepted. The `last` counterexample is tried first.
     pub async fn run(
         &mut self,
-        suspect: Option<Word>,
+        last: Option<Word>,
         round: u64,
     ) -> Result<Hypothesis<K, L>, Setback> {
+        let suspects = suspects(self.candidate, &self.settings.alphabet);
+        self.target.oracle.confirm_words(&suspects).await?;
         if self.settings.algorithm.takes_shortcuts() {
-            self.try_words(suspect.as_slice()).await?;
-            self.check_seen()?;
+            self.try_words(last.as_slice()).await?;
+            self.check_seen().await?;
             for batch in probes(self.settings, &self.candidate.learner.report(), round) {
                 self.predict(&batch).await?;
             }
@@ -82,43 +85,65 @@ where
             None => self.ask_for_verdict().await?,
         }
         if !self.settings.algorithm.takes_shortcuts() {
-            self.check_seen()?;
+            self.check_seen().await?;
         }
-        self.vouch()?;
+        // The tests may have shown that it takes more answers to be sure.
+        if self.settings.effort.is_some() {
+            self.target.oracle.confirm_words(&suspects).await?;
+        }
+        self.vouch().await?;
         Ok(self.lifted.take().expect("vouching lifts").model)
     }
 
-    fn check_seen(&mut self) -> Result<(), Setback> {
+    async fn check_seen(&mut self) -> Result<(), Setback> {
         // A hypothesis fits its own cells almost by construction, so the other facts go first.
         let own: HashSet<FactId> = self.candidate.facts.iter().copied().collect();
         let (cells, others) = self.target.oracle.seen().iter().partition(|id| own.contains(id));
-        self.check(others)?;
-        self.check(cells)
+        self.check(others).await?;
+        self.check(cells).await
     }
 
-    fn check(&mut self, facts: Vec<FactId>) -> Result<(), Setback> {
-        let wrong = self.target.wrong(&mut self.evaluator, facts, WRONG_FACTS)?;
-        let words = wrong.into_iter().map(|id| self.target.oracle.fact(id).0);
-        words
-            .min_by_key(|word| word.len())
-            .map_or(Ok(()), |w| Err(Setback::Counterexample(w.clone())))
+    async fn check(&mut self, facts: Vec<FactId>) -> Result<(), Setback> {
+        let (mut facts, Self { target, evaluator, candidate, .. }) = (facts.into_iter(), self);
+        while let wrong @ [_, ..] = &target.wrong(evaluator, facts.by_ref(), WRONG_FACTS)?[..] {
+            let is_wrong = |word: &Word, value: &Rational| {
+                Some(evaluator.residue(word)) != value.residue(target.field)
+            };
+            let word = match candidate.learner.states() {
+                // Any value but zero refutes it. If that was wrong, its state will be a lone one.
+                0 => wrong
+                    .iter()
+                    .map(|&id| target.oracle.fact(id).0)
+                    .min_by_key(|word| word.len())
+                    .cloned(),
+                _ => target.oracle.counterexample(wrong.to_vec(), is_wrong).await?,
+            };
+            word.map_or(Ok(()), |word| Err(Setback::Counterexample(word)))?;
+        }
+        Ok(())
+    }
+
+    async fn ask_and_check(&mut self, words: &[Word]) -> Result<Vec<FactId>, Setback> {
+        let facts = self.target.oracle.look(words).await?;
+        let result = self.check(facts.clone()).await;
+        self.target.oracle.admit(&facts);
+        result.map(|()| facts)
     }
 
     async fn predict(&mut self, words: &[Word]) -> Result<(), Setback> {
-        let facts = self.target.oracle.ask(words).await?;
-        self.check(facts.clone())?;
+        let facts = self.ask_and_check(words).await?;
         self.merit +=
             facts.iter().filter(|&&id| *self.target.oracle.fact(id).1 != Rational::ZERO).count();
         Ok(())
     }
 
     /// Makes sure that the exact model exists and agrees with every fact, seen or not.
-    fn vouch(&mut self) -> Result<(), Setback> {
-        self.target.oracle.recall();
+    async fn vouch(&mut self) -> Result<(), Setback> {
+        self.target.oracle.settle().await?;
         let known = self.target.oracle.len();
         let unseen =
             self.target.oracle.unseen_from(std::mem::replace(&mut self.unseen_checked, known));
-        if let Err(setback) = self.check(unseen) {
+        if let Err(setback) = self.check(unseen).await {
             if let Setback::Counterexample(word) = &setback {
                 self.target.oracle.teacher.notify(Event::Adopted(word));
             }
@@ -161,7 +186,8 @@ where
             }
             // A hypothesis that known answers refute is never lifted or shown.
             if self.lifted.is_none() && !self.target.oracle.knows(&batch) {
-                let (model, teacher) = self.present()?;
+                self.ready().await?;
+                let (model, teacher) = self.present();
                 teacher.notify(Event::Testing(model));
             }
             self.predict(&batch).await?;
@@ -183,18 +209,25 @@ where
     }
 
     async fn try_words(&mut self, words: &[Word]) -> Result<(), Setback> {
-        let facts = self.target.oracle.ask(words).await?;
-        self.check(facts)
+        self.ask_and_check(words).await.map(drop)
+    }
+
+    async fn doubt(&mut self, word: &Word) -> Result<(), Stop> {
+        self.target.oracle.confirm_words(std::slice::from_ref(word)).await
     }
 
     /// The thesis shows the exact model unchecked.
-    fn present(&mut self) -> Result<(&T::Model, &mut T), Setback> {
+    async fn ready(&mut self) -> Result<(), Setback> {
         if self.settings.algorithm.takes_shortcuts() {
-            self.vouch()?;
+            self.vouch().await?;
         }
         self.target.oracle.recall();
-        let lifted = self.take_lifted()?;
-        Ok((&self.lifted.insert(lifted).model, self.target.oracle.teacher))
+        self.lifted = Some(self.take_lifted()?);
+        Ok(())
+    }
+
+    fn present(&mut self) -> (&T::Model, &mut T) {
+        (&self.lifted.as_ref().expect("it is ready").model, self.target.oracle.teacher)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::matrix_learner::MatrixLearner;
 use super::solution::{Hypothesis, Solution};
+use super::table::Table;
 use super::thesis_learner::ThesisLearner;
 use crate::algebra::{PrimeField, Semiring};
 use crate::automata::Word;
@@ -25,11 +26,15 @@ impl<L: GuardLearner> Learner<L> {
         }
     }
 
-    pub fn states(&self) -> usize {
+    pub fn table(&self) -> &Table {
         match self {
-            Self::Matrix(learner) => learner.states(),
-            Self::Thesis(learner) => learner.states(),
+            Self::Matrix(learner) => &learner.table,
+            Self::Thesis(learner) => &learner.table,
         }
+    }
+
+    pub fn states(&self) -> usize {
+        self.table().states()
     }
 
     pub fn report(&self) -> TableReport {

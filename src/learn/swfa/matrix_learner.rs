@@ -28,7 +28,7 @@ const DEAR_HYPOTHESIS: usize = 16_384;
 #[derive(Clone, Debug)]
 pub struct MatrixLearner<L> {
     alphabet: Alphabet,
-    table: Table,
+    pub(super) table: Table,
     guards: L,
     failed_rows: HashMap<Word, usize>,
     failed_columns: HashMap<Column, usize>,

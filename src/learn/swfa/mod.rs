@@ -12,6 +12,7 @@ mod matrix_learner;
 mod run;
 mod series;
 mod solution;
+mod suspects;
 mod table;
 mod thesis_learner;
 

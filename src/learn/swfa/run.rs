@@ -47,19 +47,25 @@ where
     let mut run = Run { exact, settings, target, learner: fresh.clone(), kept: Default::default() };
     let mut primes_left = PRIMES_TO_TRY;
     loop {
-        primes_left -= 1;
-        match run.attempt().await {
-            Ok((model, tests)) => return Outcome::accepted(model, tests, run.target.oracle.len()),
-            Err(Stop::UnluckyPrime) if primes_left > 0 => {
+        let stop = match run.attempt().await {
+            Ok((model, tests)) => {
+                return Outcome { tests, ..run.target.oracle.outcome(Some(model), None) };
+            }
+            Err(stop) => run.target.oracle.review(stop).await,
+        };
+        match stop {
+            Stop::Revised => run.target.oracle.start_over(),
+            Stop::UnluckyPrime if primes_left > 1 => {
+                primes_left -= 1;
                 run.target.oracle.teacher.notify(Event::Refuted { on: None, hypothesis: None });
                 run.target.field = run.exact.working_field(&mut primes);
-                (run.learner, run.kept) = (fresh.clone(), Default::default());
             }
-            Err(stop) => {
+            _ => {
                 let is_modular = run.exact.working_field(&mut primes) == field;
                 return run.salvage(stop, is_modular).await;
             }
         }
+        (run.learner, run.kept) = (fresh.clone(), Default::default());
     }
 }
 
@@ -91,18 +97,18 @@ where
         let empty_word = self.settings.algorithm.takes_shortcuts().then(Word::default);
         let first_words = [empty_word.as_slice(), &self.settings.examples].concat();
         self.target.oracle.ask(&first_words).await?;
-        let (mut suspect, mut round) = (None, 0);
+        let (mut last, mut round) = (None, 0);
         loop {
             let candidate = Candidate::build(&mut self.learner, &mut self.target).await?;
             let mut challenge =
                 Challenge::new(&self.exact, self.settings, &mut self.target, &candidate);
-            let result = challenge.run(suspect.take(), round).await;
+            let result = challenge.run(last.take(), round).await;
             let (tests, merit) = (challenge.tests, challenge.merit);
             drop(challenge);
             let step = match result {
                 Ok(model) => return Ok((model, tests)),
                 Err(Setback::Counterexample(word)) => {
-                    self.correct(&candidate, suspect.insert(word)).await
+                    self.correct(&candidate, last.insert(word)).await
                 }
                 Err(Setback::Stop(stop)) => Err(stop),
             };
@@ -116,6 +122,7 @@ where
     async fn correct(&mut self, candidate: &Candidate<L>, word: &Word) -> Result<(), Stop> {
         self.target.oracle.teacher.notify(Event::Refuted { on: Some(word), hypothesis: None });
 
+        self.target.oracle.ask(std::slice::from_ref(word)).await?;
         let mut word = word.clone();
         if self.settings.algorithm.takes_shortcuts() {
             word = shrink(&mut self.target, candidate, word).await?;
@@ -170,6 +177,7 @@ where
 
     /// Of the kept hypotheses, the one that agrees with the most facts.
     async fn salvage(mut self, stop: Stop, is_modular: bool) -> Outcome<Hypothesis<K, L>> {
+        self.target.oracle.stop_repeating();
         if stop == Stop::Abandoned {
             self.kept = Default::default();
         }
@@ -192,6 +200,6 @@ where
         let (model, tests, disagreements) = best.unwrap_or_default();
         let limits = Limits { max_queries: target.oracle.max_queries, ..self.settings.limits };
         let halt = explain(stop, limits, is_modular, target.oracle.values());
-        Outcome { tests, disagreements, ..Outcome::new(model, Some(halt), facts) }
+        Outcome { tests, disagreements, ..target.oracle.outcome(model, Some(halt)) }
     }
 }

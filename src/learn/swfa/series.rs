@@ -11,10 +11,13 @@ pub struct Target<'a, T: Teacher> {
     pub field: PrimeField,
 }
 
+fn words(cells: &[Cell]) -> Vec<Word> {
+    cells.iter().map(|cell| cell.symbol.word().clone()).collect()
+}
+
 impl<T: Teacher<Value = Rational>> Target<'_, T> {
     pub async fn facts_of(&mut self, cells: &[Cell]) -> Result<Vec<FactId>, Stop> {
-        let words: Vec<Word> = cells.iter().map(|cell| cell.symbol.word().clone()).collect();
-        self.oracle.ask(&words).await
+        self.oracle.ask(&words(cells)).await
     }
 
     /// `None` if the prime divides a denominator.
@@ -58,5 +61,9 @@ impl<T: Teacher<Value = Rational>> Slices for Target<'_, T> {
             let facts = self.facts_of(&cells).await?;
             self.residues(&facts, self.field).ok_or(Stop::UnluckyPrime)
         })
+    }
+
+    fn confirm(&mut self, cells: Vec<Cell>) -> Step<'_, ()> {
+        Box::pin(async move { self.oracle.confirm_words(&words(&cells)).await })
     }
 }

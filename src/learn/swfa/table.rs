@@ -136,4 +136,8 @@ impl Slices for Shifted<'_> {
     fn ask(&mut self, cells: Vec<Cell>) -> Step<'_, Vec<u64>> {
         self.series.ask(cells.iter().map(|cell| self.table.shifted(cell)).collect())
     }
+
+    fn confirm(&mut self, cells: Vec<Cell>) -> Step<'_, ()> {
+        self.series.confirm(cells.iter().map(|cell| self.table.shifted(cell)).collect())
+    }
 }

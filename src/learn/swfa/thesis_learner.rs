@@ -16,7 +16,7 @@ use crate::learn::{Cell, GuardLearner, GuardReport, Slices, Step, Stop};
 #[derive(Clone, Debug)]
 pub struct ThesisLearner<L> {
     alphabet: Alphabet,
-    table: Table,
+    pub(super) table: Table,
     fresh: L,
     /// Row by row.
     edges: Vec<Edge<L>>,

@@ -59,8 +59,9 @@ def learn(
     JSON. `examples` are words worth asking about. `workers` threads call the function at once;
     a list of black boxes gets one thread each. `judge` takes a hypothesis as JSON, and returns a
     word that it gets wrong, or None. `progress` is printed on a terminal and in a notebook, unless
-    it is False or a function to call. `session` resumes a session. `options` are further fields of
-    the spec, such as `kind`, `weights`, `effort`, `limits` and `seed`.
+    it is False or a function to call. `options` are further fields of the spec, such as `kind`,
+    `weights`, `effort`, `limits` and `seed`. `session` continues a session, and `options` are then
+    what to change: `limits`, `effort`, `counterexamples`, `retract` or `correct`.
 
     Raises `Halted` if learning stops without an accepted model.
     """
@@ -72,7 +73,7 @@ def learn(
         )
     service, symbols = connect(server, token), None if alphabet is None else Alphabet(alphabet)
     if session is not None:
-        view = service.call(f"sessions/{quote(session, safe='')}")
+        view = service.call(f"sessions/{quote(session, safe='')}/continue", options)
     elif symbols is None:
         raise ValueError("give an alphabet, or a session to resume")
     else:
@@ -98,7 +99,8 @@ def learn(
         raise
     model = Model.stored(service, view["model_id"], symbols) if view["model_id"] else None
     if view["status"] != "done" or not model:
-        raise Halted(view["stop_reason"], view["detail"], view["id"], model)
+        cause = crew.last_failure if view["stop_reason"] == "teacher_failed" else None
+        raise Halted(view["stop_reason"], view["detail"], view["id"], model) from cause
     return model
 
 
@@ -112,11 +114,8 @@ def run(
         view = crew.service.call(f"sessions/{crew.session}")
         url, counts = f"{crew.service.url}/#/sessions/{crew.session}", view["progress"]
         if report:
-            report(
-                Progress(
-                    crew.session, url, view["phase"], counts["states"], counts["membership_queries"]
-                )
-            )
+            queries = counts["membership_queries"] + counts["repeats"]
+            report(Progress(crew.session, url, view["phase"], counts["states"], queries))
         return view
 
     def tick() -> None:

@@ -44,7 +44,10 @@ impl<'a, T: Teacher<Value = Option<f64>>> Inquiry<'a, T> {
         recorded: &'a [Run],
         teacher: &'a mut T,
     ) -> Self {
-        let (oracle, random) = (Oracle::new(teacher, settings), random_stream(settings.seed, &[]));
+        let (mut oracle, random) =
+            (Oracle::new(teacher, settings), random_stream(settings.seed, &[]));
+        // Noise is for the fit to deal with.
+        oracle.stop_repeating();
         Self {
             settings,
             tuning,

@@ -64,7 +64,7 @@ export function teacher({ id, spec }, signal, onAnswer) {
         reply = await exchange({});
       }
       const words = reply.words ?? reply.questions;
-      if (words) return membership(words);
+      if (words) return membership(words, reply.repeat);
       return reply.type === "equivalence" ? equivalence(reply) : note("Nothing is left to ask.");
     });
     if (hadFocus)
@@ -81,8 +81,11 @@ export function teacher({ id, spec }, signal, onAnswer) {
     return null;
   }
 
-  /** @param {Json[]} words */
-  function membership(words) {
+  /**
+ * @param {Json[]} words
+ * @param {boolean} [isRepeat]
+ */
+function membership(words, isRepeat) {
     const questions = words.map((asked) => {
       const choices = /** @type {[string, string][]} */ ([
         ["", "…"],
@@ -132,7 +135,8 @@ export function teacher({ id, spec }, signal, onAnswer) {
     );
     return form(
       act,
-      note(HINTS[spec.kind], " What you leave empty is asked again."),
+      isRepeat && note("Much depends on these answers, so please give them once more."),
+note(HINTS[spec.kind], " What you leave empty is asked again."),
       lines,
       row(submit("Send answers")),
     );

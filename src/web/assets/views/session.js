@@ -8,12 +8,14 @@ import { attach } from "../parts/attach.js";
 import { chart } from "../parts/chart.js";
 import { answers, observationTable } from "../parts/facts.js";
 import { badge, deleter, heading, nameOf } from "../parts/heading.js";
+import { continuation, disputes, reviser } from "../parts/revision.js";
 import { stepper } from "../parts/stepper.js";
 import { table } from "../parts/tables.js";
 import { tabs } from "../parts/tabs.js";
 import { teacher } from "../parts/teacher.js";
 
 /** @import { Json } from "../api.js" */
+/** @import { Revise } from "../parts/revision.js" */
 /** @import { Point } from "../parts/chart.js" */
 
 /** @type {Record<string, string>} */
@@ -35,7 +37,8 @@ function figures({ phase, progress, pending, spec }) {
   const items = [
     ["Phase", PHASES[phase]],
     ["States", count(progress.states)],
-    isAsked && ["Queries", count(progress.membership_queries)],
+    isAsked && ["Queries", count(progress.membership_queries + progress.repeats)],
+progress.outvoted > 0 && ["Outvoted", count(progress.outvoted)],
     spec.teacher === "full" && ["Verdicts", count(progress.equivalence_queries)],
     isAsked && isRunning && ["Open words", count(pending)],
     isRunning &&
@@ -81,18 +84,20 @@ function workerList(workers) {
     : note("No worker is attached.");
 }
 
-/** @param {Json} session */
-async function ending({ status, detail, model_id }) {
+/**
+ * @param {Json} session
+ * @param {Revise} revise
+ */
+async function ending(session, revise) {
+const { status, detail, model_id } = session;
   if (status === "running") return null;
   const evidence = model_id && (await get(`models/${model_id}`).catch(() => null))?.evidence;
   const link =
     evidence && h("a", { class: "button primary", href: `#/models/${model_id}` }, "Open the model");
-  return h(
-    "div",
-    { class: `banner ${status}` },
-    h("p", {}, evidence?.summary ?? detail ?? "Its model was deleted."),
-    link,
-  );
+  // The lines after the first quote a conflict, which has a table here.
+const summary = (evidence?.summary ?? detail ?? "Its model was deleted.").split("\n")[0];
+const banner = h("div", { class: `banner ${status}` }, h("p", {}, summary), link);
+return h("div", { class: "stack wide" }, banner, continuation(session, revise));
 }
 
 /**
@@ -111,9 +116,11 @@ export async function sessionView(id, signal) {
   ];
   const numbers = h("dl", { class: "figures" });
   const hypotheses = stepper(id);
-  const facts = tabs("What the session knows", {
+  const revise = reviser(id, () => follow());
+const facts = tabs("What the session knows", {
     Answers: () => answers(id),
     "Observation table": () => observationTable(id),
+Disputes: () => disputes(id, revise),
   });
   const cancel = form(
     () => post(`sessions/${id}/cancel`, {}).then(() => null),
@@ -142,7 +149,7 @@ export async function sessionView(id, signal) {
     attaching.hidden = !isOpen || !isRunning || isTaughtByHand;
     teaching.hidden = isPassive ? spec.kind === "swfa" : !isOpen || !isRunning;
     if (lastEnding !== `${session.status} ${session.model_id}`)
-      fillWith(result, () => ending(session));
+      fillWith(result, () => ending(session, revise));
     lastEnding = `${session.status} ${session.model_id}`;
     if (!factsDue)
       factsDue = setTimeout(

@@ -4,10 +4,13 @@
 //! *seen*, that is, asked for, so it retraces the earlier run and wastes no query. The rest
 //! are looked at just before it would wait for the teacher.
 
+mod doubts;
+
+use doubts::Doubts;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Limit, Settings, Stop, Teacher};
+use super::{Halt, Limit, Outcome, Settings, Stop, Teacher};
 use crate::automata::{MAX_WORD_LENGTH, Word};
 
 /// A position in the oracle's list of facts.
@@ -20,6 +23,10 @@ pub struct Oracle<'a, T: Teacher> {
     is_seen: Vec<bool>,
     given: usize,
     pub max_queries: usize,
+    wanted: Vec<Word>,
+    doubts: Doubts<T::Value>,
+    /// The words of the last contradiction.
+    conflict: Vec<Word>,
 }
 
 impl<'a, T: Teacher> Oracle<'a, T> {
@@ -31,13 +38,31 @@ impl<'a, T: Teacher> Oracle<'a, T> {
             is_seen: Vec::new(),
             given: settings.given_facts,
             max_queries: settings.limits.max_queries,
+            doubts: Doubts::new(settings.repeats),
+            conflict: Vec::new(),
+            wanted: settings.counterexamples.clone(),
         }
     }
 
-    /// The facts about `words`, in their order. Unknown ones go to the teacher as one batch.
+    /// The facts about `words`, in their order, for the learner to build on.
     pub async fn ask(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
+        let facts = self.look(words).await?;
+        self.rely_on(&facts).await?;
+        self.admit(&facts);
+        Ok(facts)
+    }
+
+    /// The same, but they are not yet seen, so their values may still change. Unknown ones go to
+    /// the teacher as one batch.
+    pub async fn look(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
         self.teacher.proceed()?;
-        self.recall();
+        self.settle().await?;
+        let wanted = std::mem::take(&mut self.wanted);
+        self.fetch(&wanted).await?;
+        self.fetch(words).await
+    }
+
+    async fn fetch(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
         let mut unknown = IndexSet::<_, RandomState>::default();
         let id = |word| match self.facts.get_index_of(word) {
             Some(id) => id,
@@ -56,14 +81,14 @@ impl<'a, T: Teacher> Oracle<'a, T> {
             assert_eq!(values.len(), unknown.len(), "a teacher gives one value for each word");
             self.facts.extend(unknown.into_iter().zip(values));
         }
-        self.is_seen.resize(self.facts.len(), false);
-
-        for &id in &ids {
-            if !std::mem::replace(&mut self.is_seen[id], true) {
-                self.seen.push(id);
-            }
-        }
         Ok(ids)
+    }
+
+    /// Marks facts as seen.
+    pub fn admit(&mut self, facts: &[FactId]) {
+        self.is_seen.resize(self.facts.len(), false);
+        self.seen
+            .extend(facts.iter().filter(|&&id| !std::mem::replace(&mut self.is_seen[id], true)));
     }
 
     /// Whether asking would cost no query.
@@ -78,7 +103,9 @@ impl<'a, T: Teacher> Oracle<'a, T> {
     }
 
     pub fn recall(&mut self) {
-        self.facts.extend(self.teacher.recall());
+        for (word, value) in self.teacher.recall() {
+            self.facts.entry(word).or_insert(value);
+        }
     }
 
     pub fn fact(&self, id: FactId) -> (&Word, &T::Value) {
@@ -107,6 +134,22 @@ impl<'a, T: Teacher> Oracle<'a, T> {
     }
 
     pub fn queries(&self) -> usize {
-        self.facts.len().saturating_sub(self.given)
+        self.facts.len().saturating_sub(self.given) + self.doubts.repeats
+    }
+
+    pub fn stop_repeating(&mut self) {
+        self.doubts.may_repeat = false;
+    }
+
+    /// The answers to these facts cannot all be true.
+    pub fn conflict(&mut self, facts: &[FactId], detail: String) -> Stop {
+        self.conflict = facts.iter().map(|&id| self.fact(id).0.clone()).collect();
+        Stop::Contradiction(detail)
+    }
+
+    /// Of a run that has checked its model against all facts.
+    pub fn outcome<M>(&self, model: Option<M>, halt: Option<Halt>) -> Outcome<M> {
+        let halt = halt.map(|halt| Halt { words: self.conflict.clone(), ..halt });
+        Outcome { outvoted: self.doubts.outvoted, ..Outcome::new(model, halt, self.len()) }
     }
 }

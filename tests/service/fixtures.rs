@@ -1,0 +1,1 @@
+//! What each release stored opens whole.
