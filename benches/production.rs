@@ -4,7 +4,7 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
-#[allow(dead_code, reason = "only its seed and its readings are used")]
+
 mod counting;
 #[path = "../tests/common/remote.rs"]
 mod remote;
@@ -33,8 +33,8 @@ const RUNS: u64 = 20;
 
 fn main() {
     let seed = counting::seed();
-    let parts: [(&str, fn(u64)); 5] = [
-        ("flaky", flaky),
+    let parts = [
+        ("flaky", flaky as fn(u64)),
         ("kills", kills),
         ("load", load),
         ("workers", workers),

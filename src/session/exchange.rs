@@ -126,7 +126,7 @@ impl Session {
                     // Others may have to wake earlier now, for the end of this lease.
                     self.changed.notify_waiters();
                     if is_repeat {
-                        // After a restart, it is the stored doubt that lets the answers differ.
+                        // Only the stored doubt makes the answers count after a restart.
                         self.save().await?;
                     }
                     return Ok(Reply::Membership {
@@ -182,6 +182,12 @@ fn offer(
                 worker.clone(),
                 Lease { socket, until: now + request.lease, words: words.clone() },
             );
+            if batch.is_repeat {
+                let doubted = Vec::from_iter(
+                    words.iter().filter(|&word| !state.ledger.awaited.contains(word)).cloned(),
+                );
+                state.ledger.add(Entry { doubted, ..Entry::default() });
+            }
             Offer::Words {
                 words,
                 hypothesis_id: shown.map(|shown| shown.id.clone()),

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::Result;
-use super::leases::{Batch, Worker};
+use super::leases::Worker;
 use super::ledger::{Entry, Ledger};
 use super::live::{Need, Session, State};
 use crate::automata::Word;
@@ -38,16 +40,10 @@ impl Session {
         sender: Option<&Sender>,
     ) -> Result<Option<usize>> {
         let (progress, worker) = (state.progress(), sender.map(|sender| &sender.worker));
-        let State { ledger, need, activity, stop, .. } = state;
-        let mut batch = if let Need::Answers(batch) = need { Some(batch) } else { None };
-        let is_resent = batch
-            .as_mut()
-            .zip(worker)
-            .is_some_and(|(batch, worker)| is_resent(&entry, ledger, batch, worker));
-        let is_vote =
-            |word: &Word| !is_resent && batch.as_ref().is_some_and(|batch| batch.awaits_vote(word));
+        let State { ledger, need, activity, stop, resenders, .. } = state;
+        let is_resent = worker.is_some_and(|worker| is_resent(&entry, ledger, resenders, worker));
         let may_differ = sender.is_some_and(|sender| sender.may_differ);
-        entry.answers = ledger.sift(&self.spec, entry.answers, is_vote, may_differ)?;
+        entry.answers = ledger.sift(&self.spec, entry.answers, is_resent, may_differ)?;
         entry.accepted.retain(|id| !ledger.accepted.contains(id));
         let (answers, verdicts) = (entry.answers.len(), entry.offered.len() + entry.accepted.len());
         let is_news = answers + verdicts > 0;
@@ -94,8 +90,17 @@ impl Session {
 /// A request that is sent again, after its reply was lost, must not pass for the answers to that
 /// reply's repeats. It shows by answers that are known and were not asked again. A client that
 /// always sends those along is taken at its word the second time.
-fn is_resent(entry: &Entry, ledger: &Ledger, batch: &mut Batch, worker: &Worker) -> bool {
+fn is_resent(
+    entry: &Entry,
+    ledger: &Ledger,
+    resenders: &mut HashSet<Worker>,
+    worker: &Worker,
+) -> bool {
+    let words = || entry.answers.iter().map(|(word, _)| word);
     let is_stale =
-        |(word, _): &(Word, _)| ledger.answers.contains_key(word) && !batch.awaits_vote(word);
-    batch.is_repeat && entry.answers.iter().any(is_stale) && batch.resenders.insert(worker.clone())
+        |word: &Word| ledger.answers.contains_key(word) && !ledger.awaited.contains(word);
+    let is_suspect = !ledger.awaited.is_empty()
+        && words().any(|word| ledger.awaited.contains(word))
+        && words().any(is_stale);
+    !resenders.remove(worker) && is_suspect && resenders.insert(worker.clone())
 }

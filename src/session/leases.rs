@@ -60,9 +60,6 @@ pub struct Batch {
     resting: HashMap<Word, Instant>,
     /// The words were answered before.
     pub is_repeat: bool,
-    is_handed_out: bool,
-    /// The workers that have sent an earlier request again.
-    pub resenders: HashSet<Worker>,
 }
 
 impl Batch {
@@ -81,11 +78,6 @@ impl Batch {
 
     pub fn answered(&mut self, word: &Word) {
         self.unanswered.remove(word);
-    }
-
-    /// Whether an answer that is no different from a stored one may still be a new one.
-    pub fn awaits_vote(&self, word: &Word) -> bool {
-        self.is_repeat && self.is_handed_out && self.unanswered.contains(word)
     }
 
     /// Rests the words. Returns a failure that is one too many, with their number.
@@ -140,7 +132,6 @@ impl Batch {
     pub fn grant(&mut self, worker: Worker, lease: Lease) {
         self.release(|holder, _| *holder == worker);
         self.leases.insert(worker, lease);
-        self.is_handed_out = true;
     }
 
     /// How many open words the worker holds.

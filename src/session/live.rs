@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use foldhash::HashSet;
 use sha2::{Digest, Sha256};
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 use super::activity::Activity;
 use super::ending::Ending;
 use super::history::History;
-use super::leases::Batch;
+use super::leases::{Batch, Worker};
 use super::ledger::Ledger;
 use super::tutor::Tutor;
 use super::{Result, ServiceError};
@@ -67,6 +68,8 @@ pub struct State {
     pub activity: Activity,
     /// The exchanges that are waiting for words.
     pub takers: usize,
+    /// The workers whose last request was taken for an earlier one.
+    pub resenders: HashSet<Worker>,
     pub last_used: Instant,
     /// Memory can no longer be trusted to match the database. The session must be loaded anew.
     pub failure: Option<ServiceError>,
@@ -136,6 +139,7 @@ impl Session {
             history: History::default(),
             activity: Activity::default(),
             takers: 0,
+            resenders: HashSet::default(),
             last_used: Instant::now(),
             failure: None,
         });

@@ -136,19 +136,15 @@ where
     }
 
     async fn repeat(&mut self, words: &[Word]) -> Result<Vec<(Word, V)>, Stop> {
-        {
-            let ledger = &mut self.session.lock().ledger;
-            let doubted = Vec::from_iter(
-                words.iter().filter(|&word| !ledger.doubted.contains_key(word)).cloned(),
-            );
-            if !doubted.is_empty() {
-                ledger.add(Entry { doubted, ..Entry::default() });
-            }
-        }
         let recalled = self.repeats;
         let arrived = |State { ledger, .. }: &State| {
-            let is_missing =
-                |&word: &&Word| ledger.doubted[word].last().is_none_or(|&place| place < recalled);
+            let is_missing = |&word: &&Word| {
+                ledger
+                    .doubted
+                    .get(word)
+                    .and_then(|places| places.last())
+                    .is_none_or(|&place| place < recalled)
+            };
             let missing: Vec<Word> = words.iter().filter(is_missing).cloned().collect();
             if missing.is_empty() {
                 Ok(())

@@ -31,6 +31,9 @@ fn halt(
         (outcome.halt.unwrap(), outcome.model.expect("there is always a best model"));
     let Stop::Limit(limit) = halt.stop else { panic!("{halt:?}") };
     assert!(asked.len() <= limits.max_queries && model.states() <= limits.max_states);
+    let queries = asked.len();
+    asked.sort();
+    asked.dedup();
     let words: Vec<Word> = asked.iter().map(|word| word.iter().copied().collect()).collect();
     let wrong = model
         .values(&words)
@@ -39,7 +42,7 @@ fn halt(
         .zip(&asked)
         .filter(|(value, word)| *value != function(word));
     assert_eq!((outcome.facts, outcome.disagreements), (asked.len(), wrong.count()));
-    (limit, halt.detail, model.states(), asked.len())
+    (limit, halt.detail, model.states(), queries)
 }
 
 #[test]

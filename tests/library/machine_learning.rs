@@ -40,6 +40,10 @@ impl Teacher for Examiner {
         Ok(words.iter().map(|word| self.target.value(word)).collect())
     }
 
+    async fn repeat(&mut self, words: &[Word]) -> Result<Vec<(Word, Value)>, Stop> {
+        Ok(words.iter().map(|word| (word.clone(), self.target.value(word))).collect())
+    }
+
     async fn judge(&mut self, hypothesis: &Machine, _: Option<&Word>) -> Result<Verdict, Stop> {
         self.verdicts += 1;
         let is_wrong = |word: &Word| hypothesis.value(word) != self.target.value(word);

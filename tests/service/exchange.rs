@@ -118,7 +118,7 @@ fn a_contradiction_refuses_the_whole_request() {
 #[test]
 fn stale_and_false_verdicts_do_no_harm() {
     let (server, mut tutor) = (Server::start(&[]), tutor(2));
-    let session = server.open(&tutor.spec("full"));
+    let session = server.open(&with(&tutor.spec("full"), json!({"repeats": false})));
     let id =
         tutor.until("equivalence", |message| server.exchange(&session, message))["hypothesis_id"]
             .clone();

@@ -96,7 +96,8 @@ fn a_spec_is_shown_with_its_defaults() {
         "effort": "standard",
         "state_bound": null,
         "limits": {"max_states": 128, "max_queries": 100_000},
-        "seed": null,
+        "repeats": true,
+    "seed": null,
     });
     assert_eq!(spec, expected);
 }

@@ -26,7 +26,7 @@ fn spec(target: &Machine, changes: Value) -> Value {
     )
 }
 
-/// Returns the last reply, and the words in the order in which they were asked.
+/// Returns the last reply, and the words in the order in which they were first asked.
 pub fn teach(target: &Machine, mut exchange: impl FnMut(&Value) -> Value) -> (Value, Vec<String>) {
     let (mut message, mut asked) = (json!({}), Vec::new());
     loop {
@@ -34,7 +34,7 @@ pub fn teach(target: &Machine, mut exchange: impl FnMut(&Value) -> Value) -> (Va
         message = match reply["type"].as_str().unwrap() {
             "membership" => {
                 let answer = |word: &Value| {
-                    asked.push(word.to_string());
+                    asked.extend((reply["repeat"] != true).then(|| word.to_string()));
                     let read = parse::<WordJson>(word.to_string().as_bytes())
                         .unwrap()
                         .read(target.alphabet())
@@ -159,7 +159,7 @@ fn a_stored_machine_teaches_a_session() {
 }
 
 #[test]
-fn bad_answers_are_refused_or_halt_the_session() {
+fn bad_answers_are_refused_outvoted_or_halt_the_session() {
     let (server, target) = (Server::start(&[]), lock(&[1, 0], 2));
     let session = server.open(&spec(&target, json!({})));
     let send = |word: Value, value: Value| {
@@ -181,10 +181,19 @@ fn bad_answers_are_refused_or_halt_the_session() {
     );
 
     let (reply, _) = teach(&target, |message| server.exchange(&session, message));
+    assert_eq!(server.model_of(&reply)["evidence"]["outvoted"], 1);
+
+    // An example stands, so here it is the black box that cannot be believed.
+    let session = server.open(&spec(
+        &target,
+        json!({"examples": [{"word": ["i0", "i0"], "value": ["odd", "shut"]}]}),
+    ));
+    let (reply, _) = teach(&target, |message| server.exchange(&session, message));
+    assert_eq!(reply["conflict"].as_array().unwrap().len(), 2);
     let detail = reply["detail"].as_str().unwrap();
     assert_eq!(reply["code"], "contradiction");
     assert!(
-        detail.contains(r#"["i0"] gave ["shut"]"#)
+        detail.contains(r#"gave ["shut","shut""#)
             && detail.contains(r#"["i0","i0"] gave ["odd","shut"]"#),
         "{detail}"
     );

@@ -20,7 +20,7 @@ const LARGEST_BATCH: usize = 1000;
 /// Most tests of a validator are needed for the next hypothesis too, so none is sent alone.
 const SMALLEST_VALIDATOR_BATCH: usize = 8;
 
-/// For a hypothesis that agrees with the facts that were seen.
+/// For a hypothesis that agrees with the tree.
 pub struct Challenge<'a, 't, T: Teacher> {
     pub observer: &'a mut Observer<'t, T>,
     pub machine: &'a Machine,
@@ -36,6 +36,9 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
         earlier: &[Vec<Input>],
         search: Tally,
     ) -> Result<(), Setback> {
+        if let Some(word) = self.counterexample(self.wrong(&self.observer.set_aside())).await? {
+            return Err(Setback::Counterexample(word));
+        }
         self.try_offers().await?;
         let (settings, tree) = (self.observer.settings, &self.observer.tree);
         match settings.effort {
@@ -82,7 +85,8 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
             }
 
             self.try_offers().await?;
-            let batch = self.observer.needed(words);
+            let mut batch = self.observer.needed(words);
+            batch.retain(|word| !self.observer.oracle.has_seen(word));
             // A resumed run knows the answers that refuted its earlier hypotheses.
             if !is_shown && !self.observer.oracle.knows(&batch) {
                 self.ready().await?;
@@ -130,8 +134,15 @@ impl<T: Teacher<Value = Value, Model = Machine>> Trial<T> for Challenge<'_, '_, 
         if self.observer.settings.effort.is_some() {
             self.counterexample(wrong.clone()).await?;
         }
-        self.observer.oracle.rely_on(&self.wrong(&wrong)).await?;
-        self.observer.admit(&facts).await?;
+        if self.machine.kind().answers_prefixes() {
+            self.observer.oracle.rely_on(&self.wrong(&wrong)).await?;
+            self.observer.plant(&facts).await?;
+        } else {
+            // A wrong answer may agree with a wrong hypothesis, and no other answer would clash with it.
+            // So a test stays out of the tree until the learner asks for it, and thereby relies on it.
+            self.observer.oracle.rely_on(&[]).await?;
+            self.observer.oracle.admit(&facts);
+        }
         let words = self.wrong(&wrong).into_iter().map(|id| self.observer.oracle.fact(id).0);
         words
             .min_by_key(|word| word.len())

@@ -16,6 +16,8 @@ const QUOTED: usize = 24;
 pub struct Observer<'a, T: Teacher> {
     pub oracle: Oracle<'a, T>,
     pub tree: Tree,
+    /// For each fact, whether it is in the tree.
+    is_planted: Vec<bool>,
     pub settings: &'a Settings,
 
     /// The resets and inputs that the learner has asked for, as against examples and tests.
@@ -27,11 +29,19 @@ pub struct Observer<'a, T: Teacher> {
 impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
     pub fn new(kind: MachineKind, settings: &'a Settings, teacher: &'a mut T) -> Self {
         let tree = Tree::new(kind, &settings.alphabet);
-        Self { oracle: Oracle::new(teacher, settings), tree, settings, own_cost: 0, transitions: 0 }
+        Self {
+            oracle: Oracle::new(teacher, settings),
+            tree,
+            is_planted: Vec::new(),
+            settings,
+            own_cost: 0,
+            transitions: 0,
+        }
     }
 
     pub fn start_over(&mut self) {
         self.oracle.start_over();
+        self.is_planted.clear();
         (self.tree, self.own_cost, self.transitions) =
             (Tree::new(self.tree.kind, &self.settings.alphabet), 0, 0);
     }
@@ -91,16 +101,28 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
     pub async fn take(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
         let facts = self.oracle.look(words).await?;
         self.oracle.rely_on(&facts).await?;
-        self.admit(&facts).await.map(|()| facts)
+        self.plant(&facts).await.map(|()| facts)
     }
 
-    /// Puts the facts that are new into the tree.
-    pub async fn admit(&mut self, facts: &[FactId]) -> Result<(), Stop> {
-        let first_new = self.oracle.seen().len();
+    /// The facts that were seen, but that the learner knows nothing of.
+    pub fn set_aside(&self) -> Vec<FactId> {
+        self.oracle
+            .seen()
+            .iter()
+            .copied()
+            .filter(|&id| self.is_planted.get(id) != Some(&true))
+            .collect()
+    }
+
+    /// Puts facts into the tree.
+    pub async fn plant(&mut self, facts: &[FactId]) -> Result<(), Stop> {
         self.oracle.admit(facts);
+        self.is_planted.resize(self.oracle.len(), false);
         let mut inputs = Vec::new();
-        for place in first_new..self.oracle.seen().len() {
-            let id = self.oracle.seen()[place];
+        for &id in facts {
+            if std::mem::replace(&mut self.is_planted[id], true) {
+                continue;
+            }
             let (word, value) = self.oracle.fact(id);
             inputs.clear();
             inputs.extend(word.numbers().map(|symbol| self.tree.codes.input(symbol)));
@@ -123,7 +145,9 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
         let gave_label = |other: &Word| {
             if kind.answers_prefixes() { other.starts_with(&path) } else { *other == path }
         };
-        let id = self.oracle.seen().iter().copied().find(|&id| gave_label(self.oracle.fact(id).0));
+        let id = self.oracle.seen().iter().copied().find(|&id| {
+            self.is_planted.get(id) == Some(&true) && gave_label(self.oracle.fact(id).0)
+        });
         let id = id.expect("every label comes from an answer");
         let earlier = self.oracle.fact(id);
         let same =

@@ -97,6 +97,10 @@ impl<'a, T: Teacher> Oracle<'a, T> {
         words.iter().all(|word| self.facts.contains_key(word))
     }
 
+    pub fn has_seen(&self, word: &Word) -> bool {
+        self.facts.get_index_of(word).is_some_and(|id| self.is_seen.get(id) == Some(&true))
+    }
+
     /// Whether asking these distinct words would keep within the limit.
     pub fn affords(&self, words: &[Word]) -> bool {
         words.iter().filter(|&word| !self.facts.contains_key(word)).count() <= self.queries_left()

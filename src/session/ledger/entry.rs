@@ -21,7 +21,7 @@ pub struct Entry {
     pub corrected: Vec<(Word, Value)>,
     /// One to a word that has an answer already is a repeat.
     pub answers: Vec<(Word, Value)>,
-    /// Words that are about to be asked again.
+    /// Words that are handed out as repeats.
     pub doubted: Vec<Word>,
     pub wanted: Vec<Word>,
     pub offered: Vec<Word>,

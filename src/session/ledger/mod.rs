@@ -35,6 +35,8 @@ pub struct Ledger {
     pub repeats: Vec<(Word, Answer)>,
     /// The words that were asked again or answered again, each with its places in `repeats`.
     pub doubted: IndexMap<Word, Vec<usize>, RandomState>,
+    /// The words that were handed out as repeats, and are not answered yet.
+    pub awaited: HashSet<Word>,
     outvoted: usize,
     pub example_words: Vec<Word>,
     /// With real weights: the traces, and each further value that the examples give for a word.
@@ -83,12 +85,12 @@ impl Ledger {
     }
 
     /// Drops the answers that say nothing new, or refuses them all. An answer to a word that has
-    /// one is kept if it `is_vote`, or if it has a new value and the word's value `may_differ`.
+    /// one is kept if it is awaited and not `is_resent`, or if it has a new value that `may_differ`.
     pub fn sift(
         &self,
         spec: &Spec,
         answers: Vec<(Word, Value)>,
-        is_vote: impl Fn(&Word) -> bool,
+        is_resent: bool,
         may_differ: bool,
     ) -> Result<Vec<(Word, Value)>> {
         self.check_takes(&answers)?;
@@ -97,7 +99,7 @@ impl Ledger {
         places.reserve(answers.len());
         for (word, value) in answers {
             let in_request = places.get(&word).map(|&place| &kept[place].1);
-            let is_vote = in_request.is_none() && is_vote(&word);
+            let is_vote = in_request.is_none() && !is_resent && self.awaited.contains(&word);
             if let Some(known) = self.value(&word).or(in_request).filter(|_| !is_vote) {
                 let mut earlier =
                     self.answers_to(&word).map(|answer| &answer.value).chain(in_request);
@@ -141,12 +143,14 @@ impl Ledger {
             }
         }
         entry.doubted.iter().for_each(|word| _ = self.doubted.entry(word.clone()).or_default());
+        self.awaited.extend(entry.doubted.iter().cloned());
         self.wanted.extend_from_slice(&entry.wanted);
         self.offered.extend_from_slice(&entry.offered);
         self.accepted.extend(entry.accepted.iter().cloned());
     }
 
     fn add_repeat(&mut self, word: Word, answer: Answer) {
+        self.awaited.remove(&word);
         self.outvoted -= self.losing(&word);
         self.doubted.entry(word.clone()).or_default().push(self.repeats.len());
         self.repeats.push((word.clone(), answer));
@@ -199,7 +203,9 @@ impl Ledger {
                 .extend(self.answers.insert(word.clone(), answer).map(|old| (word.clone(), old)));
         }
         (self.given, self.outvoted) = (self.answers.len(), 0);
-        self.doubted.clear();
+        self.doubted.retain(|word, _| !retracted.contains(word));
+        self.doubted.values_mut().for_each(Vec::clear);
+        let awaited = std::mem::take(&mut self.awaited);
         for (word, answer) in
             asked.into_iter().chain(further).chain(std::mem::take(&mut self.repeats))
         {
@@ -209,6 +215,7 @@ impl Ledger {
                 (_, false) => drop(self.answers.insert(word, answer)),
             }
         }
+        self.awaited = awaited.into_iter().filter(|word| !retracted.contains(word)).collect();
     }
 
     fn answers_to(&self, word: &Word) -> impl Iterator<Item = &Answer> {
