@@ -11,7 +11,7 @@ mod remote;
 #[path = "../tests/common/server.rs"]
 mod server;
 
-use std::sync::Barrier;
+use std::sync::{Barrier, Mutex};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
@@ -147,19 +147,29 @@ fn load(seed: u64) {
         ("protocols, with a teacher", Flaky::protocol, "full"),
     ];
     for (name, make, teacher) in mixes {
-        let (server, start) = (Server::start(&[]), Barrier::new(SESSIONS + 1));
+        let (server, start, turn) =
+            (Server::start(&[]), Barrier::new(SESSIONS + 1), Mutex::new(()));
         let (mut waits, started) = (Vec::new(), Instant::now());
         let ends: Vec<_> = scope(|scope| {
             let clients = (seed..).take(SESSIONS).map(|seed| {
-                let (mut black_box, start) = (make(0.0, seed), &start);
+                let (mut black_box, start, turn) = (make(0.0, seed), &start, &turn);
                 let mut spec = black_box.spec(seed);
                 spec["teacher"] = json!(teacher);
                 let mut socket = server.socket(&server.open(&spec));
                 scope.spawn(move || {
-                    // Real clients have machines of their own.
-                    rustix::process::nice(19).unwrap();
                     start.wait();
-                    assert_eq!(black_box.teach(|message| socket.exchange(message))["type"], "done");
+                    let mut reply = socket.exchange_text("{}".into());
+                    // Real clients have machines of their own. These take turns, and so at most one core.
+                    let mut respond = |reply: &str| {
+                        let _turn = turn.lock();
+                        black_box
+                            .respond(&reply.parse().unwrap())
+                            .map(|message| message.to_string())
+                    };
+                    while let Some(message) = respond(&reply) {
+                        reply = socket.exchange_text(message);
+                    }
+                    assert!(reply.contains(r#""type":"done""#));
                     (black_box.queries, socket)
                 })
             });

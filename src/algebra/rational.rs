@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -19,9 +20,19 @@ pub(super) const MAX_BITS: usize = MAX_DIGITS * 33_219 / 10_000;
 /// Keeps a short text from standing for a long number.
 const MAX_EXPONENT: u16 = 1000;
 
+/// A shorter number takes less room than sharing it would.
+const SHARED_DIGITS: usize = 100;
+
 /// A fraction in lowest terms. It parses from `-3/4`, `0.75` and `1e-3`, always exactly.
 #[derive(Clone)]
-pub struct Rational(Ratio<IBig>);
+pub struct Rational(Storage);
+
+/// A long number that was read is shared, since a session and its learner each keep every answer.
+#[derive(Clone)]
+enum Storage {
+    Own(Ratio<IBig>),
+    Shared(Arc<Ratio<IBig>>),
+}
 
 impl Rational {
     pub const ZERO: Self = Self::in_lowest_terms(IBig::ZERO, IBig::ONE);
@@ -32,20 +43,31 @@ impl Rational {
         if denominator.is_one() {
             return Some(numerator.into());
         }
-        (!denominator.is_zero()).then(|| Self(Ratio::new(numerator, denominator)))
+        (!denominator.is_zero()).then(|| Self::own(Ratio::new(numerator, denominator)))
     }
 
     pub(super) const fn in_lowest_terms(numerator: IBig, denominator: IBig) -> Self {
-        Self(Ratio::new_raw(numerator, denominator))
+        Self::own(Ratio::new_raw(numerator, denominator))
+    }
+
+    const fn own(ratio: Ratio<IBig>) -> Self {
+        Self(Storage::Own(ratio))
+    }
+
+    fn ratio(&self) -> &Ratio<IBig> {
+        match &self.0 {
+            Storage::Own(ratio) => ratio,
+            Storage::Shared(ratio) => ratio,
+        }
     }
 
     pub fn numerator(&self) -> &IBig {
-        self.0.numer()
+        self.ratio().numer()
     }
 
     /// Always positive.
     pub fn denominator(&self) -> &IBig {
-        self.0.denom()
+        self.ratio().denom()
     }
 
     /// The nearest float, nearly. Both parts may be too large for one.
@@ -136,7 +158,12 @@ impl FromStr for Rational {
             None => (parse_digits(unsigned)?, IBig::ONE),
         };
         let numerator = if negative { -numerator } else { numerator };
-        Self::new(numerator, denominator).ok_or(NumberError::ZeroDenominator)
+        Ok(match Self::new(numerator, denominator).ok_or(NumberError::ZeroDenominator)?.0 {
+            Storage::Own(ratio) if text.len() > SHARED_DIGITS => {
+                Self(Storage::Shared(ratio.into()))
+            }
+            storage => Self(storage),
+        })
     }
 }
 
@@ -190,7 +217,7 @@ impl Semiring for Rationals {
         match (a, b) {
             _ if a.is_integer() && b.is_integer() => (a.numerator() + b.numerator()).into(),
             (zero, other) | (other, zero) if self.is_zero(zero) => other.clone(),
-            _ => Rational(&a.0 + &b.0),
+            _ => Rational::own(a.ratio() + b.ratio()),
         }
     }
 
@@ -198,7 +225,7 @@ impl Semiring for Rationals {
         match (a, b) {
             _ if a.is_integer() && b.is_integer() => (a.numerator() * b.numerator()).into(),
             (one, other) | (other, one) if *one == Rational::ONE => other.clone(),
-            _ => Rational(&a.0 * &b.0),
+            _ => Rational::own(a.ratio() * b.ratio()),
         }
     }
 
@@ -222,7 +249,7 @@ impl Semiring for Rationals {
 
 impl Field for Rationals {
     fn neg(&self, weight: &Rational) -> Rational {
-        Rational(-&weight.0)
+        Rational::own(-weight.ratio())
     }
 
     fn inverse(&self, weight: &Rational) -> Option<Rational> {

@@ -15,7 +15,7 @@ pub enum ServiceError {
         "the word {word} already has the value {stored}, so it cannot have the value {refused}"
     )]
     Contradiction { word: String, stored: String, refused: String },
-    #[error("verdict.counterexample: the hypothesis is right on {word}; both give {value}{}", if *.is_doubted { ". In case that answer is wrong, the next exchange asks for it again" } else { "" })]
+    #[error("verdict.counterexample: the hypothesis is right on {word}; both give {value}{}", if *.is_doubted { ". In case that answer is wrong, it is now checked, so exchange again" } else { "" })]
     FalseCounterexample { word: String, value: String, is_doubted: bool },
     #[error("another replica runs this session, so send the request again")]
     Elsewhere(ReplicaId),

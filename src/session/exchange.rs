@@ -89,10 +89,10 @@ impl Session {
             if predicted.is_ok_and(|values| self.spec.agree(&values[0], &value)) {
                 // The answer may be what is wrong. Offered the word, the learner makes sure of it.
                 let is_doubted = self.spec.repeats && {
-                    let ledger = &self.lock().ledger;
-                    ledger.answers.contains_key(&word)
-                        && !ledger.is_given(&word)
-                        && !ledger.doubted.contains_key(&word)
+                    let State { ledger, need, .. } = &*self.lock();
+                    let is_checked = matches!(need, Need::Verdict { detail: Some(_) })
+                        && ledger.offered.last() == Some(&word);
+                    ledger.answers.contains_key(&word) && !ledger.is_given(&word) && !is_checked
                 };
                 if is_doubted && !is_repeat {
                     self.take_in(Entry { offered: vec![word.clone()], ..Entry::default() }, None)?;

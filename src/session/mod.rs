@@ -4,6 +4,7 @@
 //! again from the start, and finds its earlier questions already answered.
 
 mod activity;
+mod compute;
 mod ending;
 mod error;
 mod evidence;
@@ -28,28 +29,14 @@ mod tutor;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::formats::json::timestamp;
+pub use compute::compute;
+use compute::compute_if_large;
 pub use error::ServiceError;
 pub use leases::{Socket, SocketId};
 pub use models::Models;
 pub use registry::{Residence, Sessions};
 
 pub type Result<T> = std::result::Result<T, ServiceError>;
-
-/// Runs `work` off the async workers.
-pub async fn compute<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let result = tokio::task::spawn_blocking(work).await;
-    result.map_err(|panic| ServiceError::Internal(panic.to_string()))?
-}
-
-/// The same, unless the work handles so few `bytes` that changing threads would cost more.
-async fn compute_if_large<T: Send + 'static>(
-    bytes: usize,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    if bytes < 8192 { work() } else { compute(work).await }
-}
 
 /// Sorts by time of creation.
 fn new_id() -> String {

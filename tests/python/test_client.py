@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import subprocess
@@ -62,7 +63,7 @@ def test_workers_share_the_words(server):
         time.sleep(0.003)
         return halves(word)
 
-    swfa.learn(slow, range(100), server=server.url, workers=4)
+    swfa.learn(slow, range(100), server=server.url, workers=4, repeats=False)
     threads, words = map(set, zip(*asked, strict=True))
     assert (len(threads), len(words)) == (4, len(asked))
 
@@ -77,27 +78,54 @@ def test_a_restart_of_the_service_costs_no_query(server):
             threading.Timer(0.5, server.start).start()
         return halves(word)
 
-    assert swfa.learn(crashing, range(100), server=server.url).states == 2
+    assert swfa.learn(crashing, range(100), server=server.url, repeats=False).states == 2
     assert len(asked) == len(set(asked)) > 20
 
 
-@pytest.mark.parametrize("failure", [ZeroDivisionError, KeyboardInterrupt])
-def test_a_failure_keeps_the_answers_and_names_the_session(server, failure):
+def test_an_interruption_keeps_the_answers_and_names_the_session(server):
     asked = []
 
     def failing(word):
         if len(asked) == 40 and not broken:
             broken.append(word)
-            raise failure
+            raise KeyboardInterrupt
         asked.append(tuple(word))
         return halves(word)
 
     broken = []
-    with pytest.raises(failure) as caught:
-        swfa.learn(failing, range(100), server=server.url)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        swfa.learn(failing, range(100), server=server.url, repeats=False)
     session = re.search(r"session='(\w+)'", caught.value.__notes__[-1])[1]
     assert swfa.learn(failing, session=session, server=server.url)([1]) == Fraction(1, 2)
     assert len(asked) == len(set(asked))
+
+
+@pytest.mark.parametrize("has_judge", [False, True])
+def test_wrong_answers_and_exceptions_are_survived(server, has_judge):
+    target = swfa.load(server.call("models", {"regex": "a{3}[0-9]"})["id"], server=server.url)
+    calls = itertools.count(1)
+
+    def flaky(word):
+        call = next(calls)
+        if call % 97 == 0:
+            raise TimeoutError
+        return bool(re.fullmatch("a{3}[0-9]", word)) != (call % 61 == 9)
+
+    judge = target.difference if has_judge else None
+    model = swfa.learn(flaky, str, examples=["aaa1"], judge=judge, server=server.url, workers=2)
+    assert model.difference(target) is None and model.evidence["outvoted"] > 0
+
+
+def test_a_word_that_always_raises_halts_until_the_session_is_continued(server):
+    def broken(word):
+        return 1 // 0 if word == [1] else sum(word)
+
+    with pytest.raises(swfa.Halted, match=r"\[1\] has failed 5 times") as halted:
+        swfa.learn(broken, range(9), server=server.url)
+    assert isinstance(halted.value.__cause__, ZeroDivisionError)
+    correction = [{"word": [1], "value": 1}]
+    model = swfa.learn(broken, session=halted.value.session, correct=correction, server=server.url)
+    assert model([1, 2]) == 3
 
 
 def test_trouble_is_named(start_server):

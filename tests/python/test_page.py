@@ -1,5 +1,6 @@
 """The web page, in Chromium."""
 
+import itertools
 import json
 import math
 import random
@@ -10,6 +11,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import swfa
 from conftest import BINARY
 from playwright.sync_api import expect
 
@@ -94,6 +96,7 @@ def test_a_person_teaches_by_keyboard(page, server, shoot):
         kind="swfa",
         alphabet={"type": "finite", "symbols": ["a"]},
         teacher="full",
+        repeats=False,
     )
     card = page.locator(".card", has_text="Be the teacher")
     expect(card.locator("input").first).to_be_focused()
@@ -349,3 +352,32 @@ def test_a_front_end_on_an_allowed_origin(page, start_server):
     event, reply = page.evaluate(script, server.url)
     assert '"status":"running"' in event and json.loads(reply)["type"] == "membership"
     assert not any("s3/cret" in line or b"s3/cret".hex() in line for line in server.log)
+
+
+def test_a_conflict_is_shown_and_settled(page, server, shoot):
+    calls = itertools.count(100)
+
+    def wavering(word):
+        return next(calls) if word == [7] else sum(word)
+
+    with pytest.raises(swfa.Halted) as halted:
+        swfa.learn(wavering, range(10), examples=[[7]], kind="swfa", server=server.url)
+    session = halted.value.session
+    page.goto(f"{server.url}/#/sessions/{session}")
+    conflict = page.get_by_role("group", name="Answers that differ")
+    expect(conflict.get_by_role("row").nth(2)).to_contain_text(
+        re.compile(r"7.*python \w+.*\d:\d\d")
+    )
+    shoot("conflict")
+    conflict.get_by_role("button", name="This is true").first.click()
+    expect(page.locator("h1 .badge")).to_have_text("running")
+    tab(page, "Disputes")
+    expect(page.get_by_role("button", name="This is true").first).to_be_visible()
+
+    swfa.learn(sum, session=session, retract=[[7]], server=server.url)
+    page.get_by_text("Go on from here").click()
+    page.get_by_label("Effort").select_option("thorough")
+    shoot("continue")
+    press(page, "Continue")
+    expect(page.locator("h1 .badge")).to_have_text("running")
+    assert server.call(f"sessions/{session}")["spec"]["effort"] == "thorough"

@@ -11,7 +11,7 @@ fn digits() -> Value {
     json!({"kind": "swfa", "alphabet": {"type": "integer", "min": 0, "max": 9}, "effort": "quick", "seed": 1})
 }
 
-fn sum(word: &Value) -> i64 {
+pub fn sum(word: &Value) -> i64 {
     word.as_array().unwrap().iter().map(|x| x.as_i64().unwrap()).sum()
 }
 
@@ -213,7 +213,7 @@ fn a_refused_counterexample_has_its_answer_checked_once() {
     server.post(&format!("{session}/exchange"), &verdict).refused(
         422,
         "false_counterexample",
-        &["asks for it again"],
+        &["exchange again"],
     );
     let repeat = eventually("the word is asked", || {
         Some(server.exchange(&session, &json!({}))).filter(|reply| reply["repeat"] == true)
@@ -222,4 +222,31 @@ fn a_refused_counterexample_has_its_answer_checked_once() {
     let again = server.exchange(&session, &json!({"answers": [tutor.answer(&json!([0]))]}));
     assert_eq!(again["hypothesis_id"], question["hypothesis_id"]);
     assert!(!server.post(&format!("{session}/exchange"), &verdict).text.contains("again"));
+}
+
+#[test]
+fn an_answer_that_was_wrong_twice_falls_to_a_refused_counterexample() {
+    let server = Server::start(&[]);
+    let mut black_box = Flaky::new(swfa::formats::regex::compile("a*").unwrap(), 0.0, 1);
+    // The lone wrong answer makes the session wary, so two equal ones then pass for the truth.
+    let answers = [("", true), ("", true), ("aa", false), ("aa", false), ("b", true), ("b", false)];
+    let truths = (0..1000).map(|number| json!({"word": number.to_string(), "value": false}));
+    let answers = Vec::from_iter(
+        answers
+            .map(|(word, value)| json!({"word": word, "value": value}))
+            .into_iter()
+            .chain(truths),
+    );
+    let session = server.open(&with(
+        &black_box.spec(1),
+        json!({"teacher": "full", "answers": answers, "examples": [{"word": "aa"}]}),
+    ));
+    let (mut socket, mut refusals) = (server.socket(&session), 0);
+    let end = black_box.teach(|message| {
+        let reply = socket.exchange(message);
+        refusals += usize::from(reply["type"] == "error");
+        assert!(refusals < 5, "{reply}");
+        reply
+    });
+    assert!(refusals > 0 && black_box.difference(&server.model_of(&end)["model"]).is_none());
 }

@@ -4,7 +4,7 @@
 use super::codes::Codes;
 use super::draft::Draft;
 use super::observer::Observer;
-use super::suspects::suspects;
+use super::suspects::{retests, suspects};
 use super::testing::{Map, Tests};
 use super::tree::ROOT;
 use super::validators::{self, Chart};
@@ -64,6 +64,8 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
         if settings.effort.is_some() {
             let suspects = suspects(self.observer, self.machine);
             self.observer.oracle.confirm(&suspects).await?;
+            let retests = retests(self.observer, self.machine);
+            self.observer.oracle.rely_on(&retests).await?;
         }
         Ok(())
     }

@@ -5,6 +5,9 @@ use crate::automata::{Machine, Value};
 use crate::learn::Teacher;
 use crate::learn::oracle::FactId;
 
+/// From this share of wrong answers, every test of a validator is repeated.
+const RETEST_ALL_FROM: f64 = 0.005;
+
 pub fn suspects<T: Teacher<Value = Value>>(
     observer: &Observer<'_, T>,
     machine: &Machine,
@@ -31,6 +34,17 @@ pub fn suspects<T: Teacher<Value = Value>>(
     }
     let only = |witness| if let Witness::One(id) = witness { Some(id) } else { None };
     witnesses.into_iter().filter_map(only).collect()
+}
+
+/// A validator's tests try each thing once, so one wrong answer can hide a part of its language. The
+/// earliest tests are the likeliest to.
+pub fn retests<T: Teacher<Value = Value>>(
+    observer: &Observer<'_, T>,
+    machine: &Machine,
+) -> Vec<FactId> {
+    let mut tests = if machine.is_symbolic() { observer.set_aside() } else { Vec::new() };
+    tests.truncate((tests.len() as f64 * observer.oracle.error_rate() / RETEST_ALL_FROM) as usize);
+    tests
 }
 
 /// The facts that take a transition.

@@ -78,9 +78,14 @@ impl<T: Teacher> Oracle<'_, T> {
         self.doubts.relied.clone()
     }
 
+    /// The share of answers that are known to be wrong.
+    pub fn error_rate(&self) -> f64 {
+        self.doubts.outvoted as f64 / self.queries().max(1) as f64
+    }
+
     /// How many equal answers meet the standard, if wrong answers tend to be equal too.
     fn lead(&self, Standard { risk, least, most }: Standard) -> usize {
-        let rate = self.doubts.outvoted as f64 / self.queries().max(1) as f64;
+        let rate = self.error_rate();
         if rate == 0.0 { least - 1 } else { (risk.log(rate).ceil() as usize).clamp(least, most) }
     }
 

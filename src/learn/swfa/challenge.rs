@@ -21,6 +21,11 @@ const WRONG_FACTS: usize = 8;
 const FIRST_BATCH: usize = 8;
 const LARGEST_BATCH: usize = 1024;
 
+/// A batch also ends past this many symbols, since a socket keeps the room of its largest message.
+/// It does so at a number of words that workers can share evenly.
+const BATCH_SYMBOLS: usize = 4096;
+const EVEN_SHARE: usize = 32;
+
 pub struct Challenge<'a, 't, K: ExactField, L: GuardLearner, T: Teacher> {
     exact: &'a K,
     settings: &'a Settings,
@@ -124,6 +129,8 @@ where
     }
 
     async fn ask_and_check(&mut self, words: &[Word]) -> Result<Vec<FactId>, Setback> {
+        // What it remembers can be megabytes, and a thousand sessions may be waiting.
+        self.evaluator = Evaluator::new(&self.candidate.modular);
         let facts = self.target.oracle.look(words).await?;
         let result = self.check(facts.clone()).await;
         self.target.oracle.admit(&facts);
@@ -180,7 +187,7 @@ where
         loop {
             self.try_offers().await?;
             let affordable = size.min(self.target.oracle.queries_left().max(1));
-            let batch: Vec<Word> = words.by_ref().take(affordable).collect();
+            let batch = next_batch(words.by_ref().take(affordable));
             if batch.is_empty() {
                 return Ok(());
             }
@@ -227,8 +234,21 @@ where
     }
 
     fn present(&mut self) -> (&T::Model, &mut T) {
+        self.evaluator = Evaluator::new(&self.candidate.modular);
         (&self.lifted.as_ref().expect("it is ready").model, self.target.oracle.teacher)
     }
+}
+
+fn next_batch(words: impl Iterator<Item = Word>) -> Vec<Word> {
+    let (mut batch, mut symbols) = (Vec::new(), 0);
+    for word in words {
+        symbols += word.len();
+        batch.push(word);
+        if symbols > BATCH_SYMBOLS && batch.len().is_multiple_of(EVEN_SHARE) {
+            break;
+        }
+    }
+    batch
 }
 
 /// Drops parts of a counterexample while it stays one. Short suffixes keep later queries short.

@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
 from typing import Any
 
 from .alphabets import Alphabet, write_value
@@ -33,7 +34,7 @@ def kind_of(value: Any, word: Json) -> str:
 def new_spec(
     function: Callable[[Any], Any], alphabet: Alphabet, examples: Iterable[Any], options: Json
 ) -> Json:
-    """What `options` leave open is told from one answer, which the session gets as an example."""
+    """What `options` leave open is told from one answer, which the session starts with."""
     spec = {
         "alphabet": alphabet.json,
         "examples": [{"word": alphabet.write(word)} for word in examples],
@@ -52,5 +53,7 @@ def new_spec(
     value = function(alphabet.read(first["word"]))
     spec.setdefault("kind", kind_of(value, first["word"]))
     is_real = isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)
-    first["value"] = write_value(value, spec["kind"], is_real)
+    # Not as the example's value, which would stand even if it is wrong.
+    answer = {"value": write_value(value, spec["kind"], is_real), "worker": "python"}
+    spec["answers"] = [first | answer | {"at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")}]
     return spec | ({"weights": {"type": "real"}} if is_real else {})

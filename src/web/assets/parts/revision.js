@@ -1,7 +1,7 @@
 // Answers that differ, and the ways to let a session go on.
 
 import { get, post } from "../api.js";
-import { field, form, h, note, row, select, submit } from "../dom.js";
+import { card, field, form, h, note, row, select, submit } from "../dom.js";
 import { readWord, value, word, wordHint } from "../notation.js";
 import { pager, table } from "./tables.js";
 
@@ -74,9 +74,10 @@ export function disputes(id, revise) {
 export function continuation({ spec, status, conflict }, revise) {
   if (conflict) {
     const again = spec.teacher !== "none" && form(() => revise({}), row(submit("Ask them again")));
-    return [disputeTable(conflict, revise), again];
+    return card("Answers in conflict", disputeTable(conflict, revise), again);
   }
-  const number = (/** @type {number} */ value) => h("input", { type: "number", min: 0, value, required: true });
+  const number = (/** @type {number} */ value) =>
+    h("input", { type: "number", min: 0, value, required: true });
   const [states, queries] = [number(spec.limits.max_states), number(spec.limits.max_queries)];
   const effort = select(["quick", "standard", "thorough"].map((name) => [name, name]));
   effort.value = spec.effort;
@@ -98,5 +99,5 @@ export function continuation({ spec, status, conflict }, revise) {
     isAsked && field("A word that the model gets wrong", wrong, wordHint(spec.alphabet)),
     row(submit("Continue")),
   );
-  return h("details", { open: status === "halted" }, h("summary", {}, "Go on from here"), fields);
+  return h("details", { class: "card", open: status === "halted" }, h("summary", {}, "Go on from here"), fields);
 }

@@ -82,10 +82,10 @@ export function teacher({ id, spec }, signal, onAnswer) {
   }
 
   /**
- * @param {Json[]} words
- * @param {boolean} [isRepeat]
- */
-function membership(words, isRepeat) {
+   * @param {Json[]} words
+   * @param {boolean} [isRepeat]
+   */
+  function membership(words, isRepeat) {
     const questions = words.map((asked) => {
       const choices = /** @type {[string, string][]} */ ([
         ["", "…"],
@@ -136,7 +136,7 @@ function membership(words, isRepeat) {
     return form(
       act,
       isRepeat && note("Much depends on these answers, so please give them once more."),
-note(HINTS[spec.kind], " What you leave empty is asked again."),
+      note(HINTS[spec.kind], " What you leave empty is asked again."),
       lines,
       row(submit("Send answers")),
     );

@@ -38,7 +38,7 @@ function figures({ phase, progress, pending, spec }) {
     ["Phase", PHASES[phase]],
     ["States", count(progress.states)],
     isAsked && ["Queries", count(progress.membership_queries + progress.repeats)],
-progress.outvoted > 0 && ["Outvoted", count(progress.outvoted)],
+    progress.outvoted > 0 && ["Outvoted", count(progress.outvoted)],
     spec.teacher === "full" && ["Verdicts", count(progress.equivalence_queries)],
     isAsked && isRunning && ["Open words", count(pending)],
     isRunning &&
@@ -89,15 +89,15 @@ function workerList(workers) {
  * @param {Revise} revise
  */
 async function ending(session, revise) {
-const { status, detail, model_id } = session;
+  const { status, detail, model_id } = session;
   if (status === "running") return null;
   const evidence = model_id && (await get(`models/${model_id}`).catch(() => null))?.evidence;
   const link =
     evidence && h("a", { class: "button primary", href: `#/models/${model_id}` }, "Open the model");
   // The lines after the first quote a conflict, which has a table here.
-const summary = (evidence?.summary ?? detail ?? "Its model was deleted.").split("\n")[0];
-const banner = h("div", { class: `banner ${status}` }, h("p", {}, summary), link);
-return h("div", { class: "stack wide" }, banner, continuation(session, revise));
+  const summary = (evidence?.summary ?? detail ?? "Its model was deleted.").split("\n")[0];
+  const banner = h("div", { class: `banner ${status}` }, h("p", {}, summary), link);
+  return h("div", { class: "stack wide" }, banner, continuation(session, revise));
 }
 
 /**
@@ -117,10 +117,10 @@ export async function sessionView(id, signal) {
   const numbers = h("dl", { class: "figures" });
   const hypotheses = stepper(id);
   const revise = reviser(id, () => follow());
-const facts = tabs("What the session knows", {
+  const facts = tabs("What the session knows", {
     Answers: () => answers(id),
     "Observation table": () => observationTable(id),
-Disputes: () => disputes(id, revise),
+    Disputes: () => disputes(id, revise),
   });
   const cancel = form(
     () => post(`sessions/${id}/cancel`, {}).then(() => null),
