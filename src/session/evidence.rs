@@ -69,10 +69,9 @@ impl Session {
             }
         };
         let flaws = match progress.outvoted {
-            count @ 1.. if outcome.halt.is_none() => format!(
-                " The black box is flaky: {count} of its {} answers were outvoted or corrected.",
-                progress.membership_queries + progress.repeats
-            ),
+            count @ 1.. if outcome.halt.is_none() => {
+                format!(" Other answers, {count} in all, were outvoted or corrected.")
+            }
             _ => String::new(),
         };
         Evidence {

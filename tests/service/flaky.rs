@@ -70,7 +70,7 @@ fn each_kind_ends_right_and_the_losing_answers_stay_on_record() {
             let evidence = black_box.finish(&server, &session);
             let count = |field: &str| evidence[field].as_u64().unwrap() as usize;
             assert_eq!(count("membership_queries") + count("repeats"), black_box.queries);
-            assert!(evidence["summary"].as_str().unwrap().contains("flaky"), "{evidence}");
+            assert!(evidence["summary"].as_str().unwrap().contains("outvoted"), "{evidence}");
             let page = server.get(&format!("{session}/disputes?limit=10000")).ok();
             let losing = |dispute: &Value| {
                 dispute["answers"]
@@ -249,4 +249,23 @@ fn an_answer_that_was_wrong_twice_falls_to_a_refused_counterexample() {
         reply
     });
     assert!(refusals > 0 && black_box.difference(&server.model_of(&end)["model"]).is_none());
+}
+
+#[test]
+fn a_differing_answer_is_settled_while_a_verdict_is_awaited() {
+    let server = Server::start(&[]);
+    for algorithm in ["default", "thesis"] {
+        let mut tutor = tutor(2);
+        let session = server.open(&with(
+            &tutor.spec("full"),
+            json!({"algorithm": algorithm, "examples": [{"word": [3]}]}),
+        ));
+        tutor.until("equivalence", |message| server.exchange(&session, message));
+        let reply = server.exchange(
+            &session,
+            &json!({"answers": [{"word": [3], "value": "1/7"}], "may_differ": true}),
+        );
+        assert_eq!((&reply["repeat"], &reply["words"]), (&json!(true), &json!([[3]])));
+        assert_eq!(tutor.finish(&server, &session)["evidence"]["outvoted"], 1);
+    }
 }

@@ -237,8 +237,9 @@ pub struct Chance {
 impl NextSymbol {
     pub fn after(model: &Model, prefix: &WordJson) -> Result<Self, Invalid> {
         let (source, alphabet) = (model.distribution().map_err(Invalid::new)?, model.alphabet());
-        let Prediction { end, symbols } =
-            source.after(&prefix.read(alphabet).at("word")?).map_err(Invalid::new)?;
+        let prefix = prefix.read(alphabet).at("word")?;
+        model.check_work(std::slice::from_ref(&prefix)).map_err(Invalid::new).at("word")?;
+        let Prediction { end, symbols } = source.after(&prefix).map_err(Invalid::new)?;
         let word = |x: i64| WordJson::new(alphabet, &[x.into()]);
         let chance = |(span, probability): (Span, f64)| Chance {
             symbol: word(span.first),

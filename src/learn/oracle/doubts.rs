@@ -154,8 +154,11 @@ impl<T: Teacher> Oracle<'_, T> {
         {
             return stop;
         }
-        let most = if self.doubts.outvoted > 0 { usize::MAX } else { MOST_BEFORE_HALT };
-        match self.spot_check(most).await {
+        let checked = match self.doubts.outvoted {
+            0 => self.spot_check(MOST_BEFORE_HALT).await,
+            _ => self.rely_on(&[]).await,
+        };
+        match checked {
             Ok(()) | Err(Stop::Limit(_)) => stop,
             Err(other) => other,
         }

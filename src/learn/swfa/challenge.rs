@@ -228,7 +228,7 @@ where
         if self.settings.algorithm.takes_shortcuts() {
             self.vouch().await?;
         }
-        self.target.oracle.recall();
+        self.target.oracle.settle().await?;
         self.lifted = Some(self.take_lifted()?);
         Ok(())
     }
