@@ -159,6 +159,21 @@ fn a_broken_file_gets_the_line_and_the_cause() {
     }
 }
 
+#[test]
+fn a_label_counts_toward_the_limit_wherever_it_is_shared() {
+    let (long, names) = ("x".repeat(100_000), Vec::from_iter((0..3000).map(|n| n.to_string())));
+    let graphs = [
+        format!("node [label=\"q|{long}\"]; {} -> 0 [label=a]", names.join(" -> ")),
+        format!("edge [label=\"a/{long}\"]; {} -> 0", names.join(" -> ")),
+        format!("p -> p [label=\"{}/{long}\"]", names.join(",")),
+        format!("p -> p [label=<{}<br/>{long}>]", names.join(" | ")),
+    ];
+    for graph in graphs {
+        let error = read(&format!("digraph {{ {graph} }}"), None).err();
+        assert!(error.is_some_and(|error| error.cause.contains("labels are past the limit")));
+    }
+}
+
 proptest! {
     #![proptest_config(cases(2000))]
 

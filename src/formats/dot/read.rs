@@ -13,18 +13,23 @@ use crate::automata::{Machine, MachineKind, Value};
 use crate::formats::json::finite_alphabet;
 use crate::formats::{Invalid, excerpt};
 
-/// A default label counts once for each edge that it applies to.
+/// A label counts once for each node, edge or input that shares it.
 const MAX_LABEL_BYTES: usize = 1 << 28;
+
+fn too_many_labels() -> Invalid {
+    Invalid::new(format!("the labels are past the limit of {MAX_LABEL_BYTES} bytes"))
+}
+
+fn check_labels(bytes: usize) -> Result<(), Invalid> {
+    if bytes > MAX_LABEL_BYTES { Err(too_many_labels()) } else { Ok(()) }
+}
 
 /// `kind` settles what the graph leaves open.
 pub fn read(text: &str, kind: Option<MachineKind>) -> Result<Machine, Invalid> {
     let graph = parse(text)?;
-    let labels = graph.edges.iter().flat_map(|edge| &edge.label);
-    if labels.map(|label| label.text.len()).sum::<usize>() > MAX_LABEL_BYTES {
-        return Err(Invalid::new(format!(
-            "the labels are past the limit of {MAX_LABEL_BYTES} bytes"
-        )));
-    }
+    let of_nodes = graph.nodes.values().flat_map(|node| &node.attributes.label);
+    let labels = graph.edges.iter().flat_map(|edge| &edge.label).chain(of_nodes);
+    check_labels(labels.map(|label| label.text.len()).sum())?;
     let (states, initial) = dialect::states(&graph)?;
     let edges: Vec<&Edge> = graph.edges.iter().filter(|edge| states.contains(&edge.from)).collect();
     let declared = dialect::declared_kind(&graph, kind)?;
@@ -45,7 +50,9 @@ pub fn read(text: &str, kind: Option<MachineKind>) -> Result<Machine, Invalid> {
     let is_by_hand = kind.labels_states() || whole.inputs.len() == 1 || !is_complete;
     match reader.transitions(&edges, true) {
         Ok(listed) if is_by_hand => reader.machine(listed),
-        Err(invalid) if !is_complete => Err(invalid),
+        Err(invalid) if !is_complete || (is_by_hand && invalid == too_many_labels()) => {
+            Err(invalid)
+        }
         _ => reader.machine(whole),
     }
 }
@@ -68,6 +75,9 @@ struct Transitions {
     table: HashMap<(usize, usize), (usize, Option<Value>, usize)>,
 }
 
+/// Inputs, and the output that they share.
+type Step = (Vec<String>, Option<String>);
+
 impl Reader<'_> {
     fn node(&self, state: usize) -> (String, &Node) {
         let (id, node) = self.graph.nodes.get_index(self.states[state]).expect("a state is a node");
@@ -75,7 +85,7 @@ impl Reader<'_> {
     }
 
     fn transitions(&self, edges: &[&Edge], has_lists: bool) -> Result<Transitions, Invalid> {
-        let mut found = Transitions::default();
+        let (mut found, mut output_bytes) = (Transitions::default(), 0);
         for edge in edges {
             let state =
                 |node| self.states.get_index_of(&node).expect("no edge enters a start mark");
@@ -86,8 +96,15 @@ impl Reader<'_> {
                 .filter(|label| self.is_declared || !label.text.trim().is_empty());
             let label = label.ok_or_else(|| fault(edge.line, "the transition has no label"))?;
             for (inputs, output) in self.steps(label).map_err(|cause| fault(edge.line, cause))? {
+                let inputs = Vec::from_iter(
+                    inputs
+                        .iter()
+                        .flat_map(|text| if has_lists { items(text) } else { vec![&**text] }),
+                );
+                output_bytes += inputs.len() * output.as_ref().map_or(0, String::len);
+                check_labels(output_bytes)?;
                 let output = output.map(|output| self.outputs(&output));
-                for input in if has_lists { items(&inputs) } else { vec![&*inputs] } {
+                for input in inputs {
                     if !self.is_declared && name(input) == NO_OUTPUT {
                         return Err(fault(
                             edge.line,
@@ -116,8 +133,7 @@ impl Reader<'_> {
         Ok(found)
     }
 
-    /// The inputs of a label, each with its output.
-    fn steps(&self, label: &Text) -> Result<Vec<(String, Option<String>)>, String> {
+    fn steps(&self, label: &Text) -> Result<Vec<Step>, String> {
         let mut lines = parts(label);
         let has_outputs = !self.kind.labels_states();
         let are_steps = lines.iter().all(|line| line.contains('/'));
@@ -134,13 +150,10 @@ impl Reader<'_> {
                     ));
                 }
             };
-            return Ok(lines[0]
-                .split(" | ")
-                .map(|input| (input.to_owned(), output.cloned()))
-                .collect());
+            return Ok(vec![(lines[0].split(" | ").map(String::from).collect(), output.cloned())]);
         }
         if !has_outputs {
-            return Ok(lines.into_iter().map(|input| (input, None)).collect());
+            return Ok(vec![(lines, None)]);
         }
         if !lines.iter().all(|line| line.contains(self.slash)) {
             lines = vec![lines.join(" ")];
@@ -153,7 +166,7 @@ impl Reader<'_> {
                 .unwrap_or(vec![line])
         });
         let step = |line: &str| match line.split_once(self.slash) {
-            Some((input, output)) => Ok((input.to_owned(), Some(output.to_owned()))),
+            Some((input, output)) => Ok((vec![input.to_owned()], Some(output.to_owned()))),
             None => {
                 Err(format!("the label {:?} has no `/` between input and output", excerpt(line)))
             }
