@@ -154,6 +154,14 @@ fn a_long_chain_prints_and_a_dense_model_is_refused() {
     assert!(write(&dense.into()).unwrap_err().to_string().contains("size budget"));
 }
 
+#[test]
+fn dots_over_a_large_alphabet_are_refused_before_all_are_built() {
+    let alphabet = Alphabet::finite((0..60_000).map(|name| name.to_string()));
+    // The stray bracket is the error if the parser gets that far.
+    let error = compile(&(".".repeat(200) + "["), &alphabet, Weights::Boolean).err().unwrap();
+    assert!(error.cause.contains("size budget"), "{error}");
+}
+
 proptest! {
     #![proptest_config(cases(3000))]
 

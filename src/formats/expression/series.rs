@@ -11,7 +11,7 @@
 use std::sync::Arc;
 
 use super::scanner::{Parsed, Parser, digits};
-use crate::automata::{Alphabet, Budget, Guard, OperationError, Swfa};
+use crate::automata::{Alphabet, Budget, Guard, GuardAlgebra, OperationError, Swfa};
 use crate::formats::Notation;
 
 type Built<S> = Result<Swfa<S>, OperationError>;
@@ -123,7 +123,10 @@ impl<S: Notation> Parser<'_, S> {
                 "write a number with its zero, as in 0.5, or put a blank after the dot",
             ));
         } else if self.take(".") {
-            monomial(Guard::any(&semiring, alphabet))
+            // Over a finite alphabet it is a whole table.
+            let any = Guard::any(&semiring, alphabet);
+            self.blaming(at, |semiring, budget| budget.spend(any.size(semiring)))?;
+            monomial(any)
         } else if self.take("[") {
             monomial(self.enclosed("]", |parser| match alphabet {
                 Alphabet::Word(inner) => Ok(Guard::Swfa(Arc::new(parser.sum(inner)?))),
