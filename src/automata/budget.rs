@@ -1,8 +1,8 @@
 //! Why an operation is refused, and the budget that stops one that explodes.
 
 use super::{
-    MAX_OUTPUTS, MAX_POLYNOMIAL_DEGREE, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, MAX_TRANSITIONS,
-    MachineKind, ValueTooLarge,
+    MAX_GAP_BYTES, MAX_OUTPUTS, MAX_POLYNOMIAL_DEGREE, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH,
+    MAX_TRANSITIONS, MachineKind, ValueTooLarge,
 };
 use crate::algebra::{MAX_DIGITS, Semiring};
 
@@ -34,6 +34,8 @@ pub enum OperationError {
     KindsDiffer(String, String),
     #[error("{0} needs a weighted automaton, but this is a {1}")]
     NotWeighted(&'static str, MachineKind),
+    #[error("the transitions that are left out have more than {MAX_GAP_BYTES} bytes of names")]
+    TooManyGaps,
     #[error("{0} states and {1} inputs make more than the limit of {MAX_TRANSITIONS} transitions")]
     TooManyTransitions(usize, usize),
     #[error("the values have {0} outputs in all, which is past the limit of {MAX_OUTPUTS}")]

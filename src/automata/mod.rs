@@ -27,7 +27,7 @@ pub use distribution::{Distribution, Prediction};
 pub use evaluate::{Evaluator, ValueTooLarge};
 pub use guard::{Guard, GuardClass, GuardFunction, MAX_POLYNOMIAL_DEGREE, Pieces};
 pub use guard_algebra::GuardAlgebra;
-pub use machine::{Input, MAX_OUTPUTS, MAX_TRANSITIONS, Machine, MachineKind};
+pub use machine::{Input, MAX_GAP_BYTES, MAX_OUTPUTS, MAX_TRANSITIONS, Machine, MachineKind};
 pub use model::{BuiltInSemiring, Combination, Model, ModelType, Weights};
 pub use regex::{CharSet, Counts, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, Regex};
 pub use simulate::Simulator;

@@ -164,3 +164,20 @@ fn a_drawing_can_hide_the_sink_and_the_self_loops() {
         .unwrap();
     assert!(dot::read(&partial, None).unwrap_err().cause.contains("is a drawing"));
 }
+
+#[test]
+fn a_short_dfa_cannot_stand_for_gigabytes_of_missing_transitions() {
+    let names = Vec::from_iter((0..100).map(|name| format!("{name:x<1000}")));
+    let json = serde_json::json!({"kind": "dfa", "alphabet": {"type": "finite", "symbols": names},
+        "initial": 0, "accepting": vec![true; 3000], "transitions": []});
+    let chain = Vec::from_iter((0..3000).map(|state| state.to_string())).join(" -> ");
+    let graph =
+        format!("digraph {{ {chain} -> 0 [label=a]; 0 -> 0 [label=\"{}\"] }}", names.join(","));
+    let errors = [
+        read_model(json.to_string().as_bytes()).err(),
+        dot::read(&graph, Some(MachineKind::Dfa)).err(),
+    ];
+    for error in errors {
+        assert!(error.is_some_and(|error| error.cause.contains("that are left out")));
+    }
+}

@@ -14,6 +14,9 @@ use super::{Alphabet, OperationError, Symbol, Value, Word};
 /// The most states times inputs in a machine.
 pub const MAX_TRANSITIONS: usize = 1 << 24;
 
+/// The most bytes in the names of the symbols that a DFA leaves out, over all its states.
+pub const MAX_GAP_BYTES: usize = 1 << 28;
+
 /// The most outputs in the values of one batch of words.
 pub const MAX_OUTPUTS: usize = 1 << 26;
 
@@ -162,6 +165,12 @@ impl Machine {
         if targets.contains(&None) {
             Self::check_size(sink + 1, alphabet.names())?;
             targets.resize(targets.len() + alphabet.names(), None);
+            // A gap costs its writer nothing, but is stored with its symbol's name.
+            let symbols = (0..alphabet.names() as i64).cycle();
+            let gaps = targets.iter().zip(symbols).filter(|(target, _)| target.is_none());
+            if gaps.map(|(_, x)| alphabet.name_of(x).len()).sum::<usize>() > MAX_GAP_BYTES {
+                return Err(OperationError::TooManyGaps);
+            }
             labels.push(Value::Boolean(false));
         }
         let targets = targets.into_iter().map(|target| target.unwrap_or(sink) as u32).collect();
