@@ -44,9 +44,10 @@ impl Session {
             failures: std::mem::take(&mut request.failures),
         };
         let session = Arc::clone(self);
+        // Before its answers can start the next batch.
+        let mut taker = Taker::new(self, request.limit);
         let news = compute_if_large(bytes, move || session.take_in(entry, Some(&sender))).await?;
 
-        let _taker = Taker::new(self, request.limit);
         // Saving is what notices another writer. With nothing to save, look.
         if news.is_none() {
             self.check_fresh().await?;
@@ -56,7 +57,7 @@ impl Session {
         tokio::select! {
         biased;
         () = hangup => Ok(Reply::Wait {}),
-        reply = self.next_work(&request, worker, socket) => reply,
+        reply = self.next_work(&request, worker, socket, &mut taker) => reply,
         }
     }
 
@@ -113,6 +114,7 @@ impl Session {
         request: &Exchange,
         worker: Worker,
         socket: Option<SocketId>,
+        taker: &mut Taker<'_>,
     ) -> Result<Reply> {
         let deadline =
             Instant::now() + if request.limit == 0 { Default::default() } else { request.wait };
@@ -121,7 +123,7 @@ impl Session {
             if self.spec.is_passive() && self.check(State::reopen)? {
                 self.restart();
             }
-            let wake_at = match self.check(|state| offer(state, request, &worker, socket))? {
+            let wake_at = match self.check(|state| offer(state, request, &worker, socket, taker))? {
                 Offer::Words { words, hypothesis_id, is_repeat } => {
                     // Others may have to wake earlier now, for the end of this lease.
                     self.changed.notify_waiters();
@@ -168,6 +170,7 @@ fn offer(
     request: &Exchange,
     worker: &Worker,
     socket: Option<SocketId>,
+    taker: &mut Taker<'_>,
 ) -> Offer {
     let shown = state.current().cloned();
     match (&mut state.need, shown) {
@@ -178,6 +181,8 @@ fn offer(
             if words.is_empty() {
                 return Offer::NotBefore(batch.next_expiry());
             }
+            // At once, or the next taker would leave a share for this one.
+            state.takers -= std::mem::take(&mut taker.count);
             batch.grant(
                 worker.clone(),
                 Lease { socket, until: now + request.lease, words: words.clone() },
@@ -204,7 +209,7 @@ fn offer(
     }
 }
 
-/// Counts an exchange among those that share the next words, for as long as it lasts.
+/// Counts an exchange among those that share the next words, until it has its share.
 struct Taker<'a> {
     session: &'a Session,
     count: usize,

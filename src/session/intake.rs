@@ -55,7 +55,7 @@ impl Session {
         worker.inspect(|worker| activity.heard(worker, answers));
         let is_met = match need {
             Need::Answers(batch) => {
-                entry.answers.iter().for_each(|(word, _)| batch.answered(word));
+                entry.answers.iter_mut().for_each(|(word, _)| batch.answered(word));
                 let failures = sender.map_or(&[][..], |sender| &sender.failures);
                 *stop = batch.fail(failures).map(|(failure, count)| self.give_up(failure, count));
                 if batch.release(|holder, _| Some(holder) == worker) || !failures.is_empty() {

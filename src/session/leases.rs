@@ -76,8 +76,11 @@ impl Batch {
         self.unanswered.len()
     }
 
-    pub fn answered(&mut self, word: &Word) {
-        self.unanswered.remove(word);
+    /// Swaps in the learner's copy of the word, so that memory holds it once.
+    pub fn answered(&mut self, word: &mut Word) {
+        if let Some(asked) = self.unanswered.take(word) {
+            *word = asked;
+        }
     }
 
     /// Rests the words. Returns a failure that is one too many, with their number.

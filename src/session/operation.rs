@@ -1,6 +1,8 @@
 //! What an operator asks of the sessions as a whole.
 
+use std::future::poll_fn;
 use std::sync::atomic::Ordering::Relaxed;
+use std::task::Poll;
 use std::time::Duration;
 
 use super::live::Need;
@@ -25,7 +27,17 @@ impl Sessions {
     }
 
     pub async fn closing(&self) {
-        let _ = self.is_closing.subscribe().wait_for(|&is_closing| is_closing).await;
+        let mut receiver = self.is_closing.subscribe();
+        let mut told = std::pin::pin!(receiver.wait_for(|&is_closing| is_closing));
+        // Waiters are told one after another, and an earlier one may wake this task for another reason.
+        poll_fn(|context| {
+            if *self.is_closing.borrow() {
+                Poll::Ready(())
+            } else {
+                told.as_mut().poll(context).map(drop)
+            }
+        })
+        .await
     }
 
     pub async fn check_database(&self) -> Result<()> {

@@ -19,8 +19,8 @@ pub struct Flaky {
     pub examples: Vec<Word>,
     /// The share of answers that are wrong.
     pub rate: f64,
-    /// The query, counted from 1, that gets a wrong answer besides.
-    pub wrong_at: usize,
+    /// The queries, counted from 1, that get a wrong answer besides.
+    pub wrong_at: std::ops::Range<usize>,
     pub queries: usize,
     random: Random,
 }
@@ -31,7 +31,7 @@ impl Flaky {
             target: target.into(),
             examples: Vec::new(),
             rate,
-            wrong_at: 0,
+            wrong_at: 0..0,
             queries: 0,
             random: seeded(!seed),
         }
@@ -59,7 +59,7 @@ impl Flaky {
         let mut values = self.target.values(words).unwrap();
         for value in &mut values {
             self.queries += 1;
-            if self.random.random_bool(self.rate) || self.queries == self.wrong_at {
+            if self.random.random_bool(self.rate) || self.wrong_at.contains(&self.queries) {
                 *value = match &*value {
                     Value::Boolean(truth) => Value::Boolean(!truth),
                     Value::Exact(number) => Rationals.add(number, &Rational::from(1)).into(),

@@ -19,7 +19,7 @@ fn check(mut black_box: Flaky, effort: Option<Effort>, seed: u64) -> usize {
     let Flaky { target, wrong_at, queries, .. } = &black_box;
     assert!(
         black_box.is_learned(&outcome),
-        "{effort:?}, wrong at {wrong_at}: {:?} for {target:?}",
+        "{effort:?}, wrong at {wrong_at:?}: {:?} for {target:?}",
         outcome.halt
     );
     *queries
@@ -70,7 +70,7 @@ fn one_wrong_answer_is_found_wherever_it_falls() {
             };
             for wrong_at in 1..=check(black_box(), effort, 1).min(120) {
                 let mut black_box = black_box();
-                black_box.wrong_at = wrong_at;
+                black_box.wrong_at = wrong_at..wrong_at + 1;
                 check(black_box, effort, 1);
             }
         }
@@ -134,4 +134,28 @@ fn a_word_without_a_value_is_named_and_repeats_keep_within_the_limit() {
         "{halt:?}"
     );
     assert_eq!(run(queries - 3).1, queries - 3);
+}
+
+#[test]
+fn a_fault_that_outlasts_the_first_repeat_is_found() {
+    let target = Flaky::swfa(3, 0.0, 1).target;
+    let settings = Settings::new(target.alphabet().clone());
+    for place in (1..700).step_by(70) {
+        let (mut asked, mut spoiled) = (0, Vec::new());
+        let mut black_box = BlackBox::new(|word: &Word| {
+            asked += 1;
+            let is_wrong = asked == place || spoiled == [word.clone()];
+            spoiled.extend(is_wrong.then(|| word.clone()));
+            let truth = target.values(std::slice::from_ref(word)).unwrap().remove(0);
+            if is_wrong { Rational::from(-1) } else { truth.try_into().unwrap() }
+        });
+        let outcome = block_on(learn_swfa(
+            Rationals,
+            BuiltIn::default_for(&settings),
+            &settings,
+            &mut black_box,
+        ));
+        assert!(outcome.halt.is_none() && asked < 10_000, "{place}: {asked} queries");
+        assert_eq!(target.difference(&outcome.model.unwrap().into()), Ok(None), "{place}");
+    }
 }

@@ -91,7 +91,7 @@ fn each_kind_ends_right_and_the_losing_answers_stay_on_record() {
 #[test]
 fn a_request_that_is_sent_twice_is_no_second_vote() {
     let (server, mut black_box) = (Server::start(&[]), Flaky::swfa(3, 0.0, 1));
-    black_box.wrong_at = 120;
+    black_box.wrong_at = 120..121;
     let session = server.open(&black_box.spec(1));
     let mut sent = 0;
     black_box.teach(|message| {

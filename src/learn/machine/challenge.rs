@@ -62,6 +62,7 @@ impl<T: Teacher<Value = Value, Model = Machine>> Challenge<'_, '_, T> {
         }
         self.ready().await?;
         if settings.effort.is_some() {
+            self.observer.oracle.reconfirm().await?;
             let suspects = suspects(self.observer, self.machine);
             self.observer.oracle.confirm(&suspects).await?;
             let retests = retests(self.observer, self.machine);

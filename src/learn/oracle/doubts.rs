@@ -5,7 +5,7 @@
 //! on. A test that a hypothesis passes is never repeated. If a fact falls that the learner has
 //! seen, it gets [`Stop::Revised`], and starts over.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{FactId, Oracle};
 use crate::automata::Word;
@@ -16,13 +16,18 @@ use crate::learn::{Ballot, Limit, Stop, Teacher};
 struct Standard {
     /// The chance of a wrong value that may remain.
     risk: f64,
-    /// The bounds on the equal answers that this takes. While no answer has been wrong, it takes one fewer.
+    /// The bounds on the equal answers that this takes.
     least: usize,
     most: usize,
+    /// How many it takes while no answer has been wrong.
+    trusting: usize,
 }
 
-const ROUTINE: Standard = Standard { risk: 1e-3, least: 2, most: 4 };
-const SUSPECT: Standard = Standard { risk: 1e-7, least: 3, most: 8 };
+const ROUTINE: Standard = Standard { risk: 1e-3, least: 2, most: 4, trusting: 1 };
+const SUSPECT: Standard = Standard { risk: 1e-7, least: 3, most: 8, trusting: 2 };
+
+/// A fault may outlast a repeat that follows at once, so suspects get another look later.
+const LASTING: Standard = Standard { trusting: 3, ..SUSPECT };
 
 /// Frequent wrong answers feed a learner new states without end, so that it never tests anything.
 /// Each time that its facts double from this many, the square root of their number are repeated.
@@ -43,6 +48,9 @@ pub struct Doubts<V> {
     relied: Vec<FactId>,
     is_relied: Vec<bool>,
     checked: usize,
+    /// Those of this run so far, and the lead that all of them have.
+    suspects: HashSet<FactId>,
+    suspects_lead: usize,
     is_revised: bool,
 }
 
@@ -59,6 +67,8 @@ impl<V> Doubts<V> {
             relied,
             is_relied,
             checked,
+            suspects: HashSet::default(),
+            suspects_lead: SUSPECT.trusting,
             is_revised,
         }
     }
@@ -69,6 +79,7 @@ impl<T: Teacher> Oracle<'_, T> {
     pub fn start_over(&mut self) {
         let doubts = &mut self.doubts;
         (doubts.relied, doubts.is_relied, doubts.checked, doubts.is_revised) = Default::default();
+        doubts.suspects.clear();
         (self.seen, self.is_seen) = Default::default();
         self.teacher.notify(crate::learn::Event::StartedOver);
     }
@@ -84,17 +95,30 @@ impl<T: Teacher> Oracle<'_, T> {
     }
 
     /// How many equal answers meet the standard, if wrong answers tend to be equal too.
-    fn lead(&self, Standard { risk, least, most }: Standard) -> usize {
+    fn lead(&self, Standard { risk, least, most, trusting }: Standard) -> usize {
         let rate = self.error_rate();
-        if rate == 0.0 { least - 1 } else { (risk.log(rate).ceil() as usize).clamp(least, most) }
+        if rate == 0.0 { trusting } else { (risk.log(rate).ceil() as usize).clamp(least, most) }
     }
 
     /// Makes sure of suspects.
     pub async fn confirm(&mut self, facts: &[FactId]) -> Result<(), Stop> {
-        self.vote(facts.to_vec(), SUSPECT).await
+        self.doubts.suspects.extend(facts);
+        self.vote(facts.to_vec(), SUSPECT).await?;
+        let lead = self.lead(SUSPECT);
+        if lead > self.doubts.suspects_lead {
+            self.doubts.suspects_lead = lead;
+            self.reconfirm().await?;
+        }
+        Ok(())
     }
 
-    /// The same, for those of the words that are facts.
+    /// Makes sure of all earlier suspects.
+    pub async fn reconfirm(&mut self) -> Result<(), Stop> {
+        let suspects = self.doubts.suspects.iter().copied().collect();
+        self.vote(suspects, LASTING).await
+    }
+
+    /// Makes sure of those of the words that are facts.
     pub async fn confirm_words(&mut self, words: &[Word]) -> Result<(), Stop> {
         let facts: Vec<FactId> =
             words.iter().filter_map(|word| self.facts.get_index_of(word)).collect();
@@ -126,7 +150,8 @@ impl<T: Teacher> Oracle<'_, T> {
         let (relied, most) = (&self.doubts.relied, most.min(self.queries_left()));
         let step = relied.len().div_ceil(most.max(1)).max(1);
         let spread: Vec<FactId> = relied.iter().rev().step_by(step).take(most).copied().collect();
-        self.confirm(&spread).await
+        self.vote(spread, SUSPECT).await?;
+        self.reconfirm().await
     }
 
     /// Of the facts that a hypothesis gets `wrong`, the shortest that stands.

@@ -92,9 +92,9 @@ where
         if !self.settings.algorithm.takes_shortcuts() {
             self.check_seen().await?;
         }
-        // The tests may have shown that it takes more answers to be sure.
+
         if self.settings.effort.is_some() {
-            self.target.oracle.confirm_words(&suspects).await?;
+            self.target.oracle.reconfirm().await?;
         }
         self.vouch().await?;
         Ok(self.lifted.take().expect("vouching lifts").model)
