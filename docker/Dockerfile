@@ -5,8 +5,7 @@ ARG RUNTIME=debian:bookworm-slim
 FROM ${BUILDER} AS build
 WORKDIR /source
 COPY . .
-RUN CARGO_PROFILE_RELEASE_STRIP=true cargo install --path . --locked --root /out \
-    && mkdir /out/data
+RUN cargo install --path . --locked --root /out && mkdir /out/data
 
 FROM ${RUNTIME}
 LABEL org.opencontainers.image.title="swfa" \
