@@ -39,6 +39,9 @@ paths:
         '200':
           description: In the OpenMetrics format
           content:
+            text/plain:
+              schema:
+                type: string
             application/openmetrics-text:
               schema:
                 type: string

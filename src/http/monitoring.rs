@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::header::CONTENT_TYPE;
+use axum::http::HeaderMap;
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::text::encode;
@@ -63,8 +64,8 @@ pub async fn readiness(State(service): State<Service>) -> Result<&'static str, P
 
 /// Metrics, for Prometheus
 #[utoipa::path(get, path = "/metrics", tag = "service",
-    responses((status = OK, description = "In the OpenMetrics format", body = String, content_type = "application/openmetrics-text")))]
-pub async fn metrics(State(service): State<Service>) -> Response {
+    responses((status = OK, description = "In the OpenMetrics format", content((String = "text/plain"), (String = "application/openmetrics-text")))))]
+pub async fn metrics(State(service): State<Service>, headers: HeaderMap) -> Response {
     let (mut registry, usage, mut text) =
         (Registry::with_prefix("swfa"), service.sessions.usage(), String::new());
     registry.register(
@@ -93,5 +94,14 @@ pub async fn metrics(State(service): State<Service>) -> Response {
         ConstGauge::new(usage.pending as i64),
     );
     encode(&mut text, &registry).expect("a string takes any text");
-    ([(CONTENT_TYPE, OPEN_METRICS)], text).into_response()
+    // A browser would save that type as a file, and a generated client would drop it.
+    let is_asked_for = headers
+        .get(ACCEPT)
+        .and_then(|types| types.to_str().ok())
+        .is_some_and(|types| types.contains("openmetrics"));
+    if is_asked_for {
+        ([(CONTENT_TYPE, OPEN_METRICS)], text).into_response()
+    } else {
+        text.into_response()
+    }
 }

@@ -31,6 +31,15 @@ fn metrics_count_answers_and_name_routes_but_no_ids() {
         assert!(text.lines().any(|own| own == line), "{line} is not in {text}");
     }
     assert!(!text.contains(&session) && !text.contains("such"));
+    let scraped = send(
+        server
+            .request("GET", "/metrics")
+            .header("Accept", "application/openmetrics-text;version=1.0.0"),
+    );
+    assert!(
+        scraped.content_type.starts_with("application/openmetrics-text")
+            && server.get("/metrics").content_type.starts_with("text/plain")
+    );
     let guarded = Server::start(&["--token", "s3cret"]);
     assert_eq!(["/readyz", "/metrics"].map(|path| guarded.get(path).status), [200, 401]);
 }
