@@ -99,5 +99,10 @@ export function continuation({ spec, status, conflict }, revise) {
     isAsked && field("A word that the model gets wrong", wrong, wordHint(spec.alphabet)),
     row(submit("Continue")),
   );
-  return h("details", { class: "card", open: status === "halted" }, h("summary", {}, "Go on from here"), fields);
+  return h(
+    "details",
+    { class: "card", open: status === "halted" },
+    h("summary", {}, "Go on from here"),
+    fields,
+  );
 }
