@@ -1412,7 +1412,9 @@ components:
           type:
           - string
           - 'null'
-          description: 'Tells several traces apart. Default: `trace` or `run`, if there is one.'
+          description: |-
+            Tells several traces apart. Default: `trace`, `run`, `session`, `case`, `trace_id` or
+            `session_id`, if there is one.
       additionalProperties: false
     DfaModel:
       type: object
@@ -1999,6 +2001,7 @@ components:
       - {}
     Format:
       type: string
+      description: What a model can be written as.
       enum:
       - json
       - text

@@ -1,6 +1,6 @@
 //! A subspace that grows one vector at a time.
 
-use super::{Field, PrimeField, Semiring};
+use super::{Field, PrimeField, ProductSum, Semiring};
 
 /// A basis in reduced row echelon form. It depends on the subspace alone, and its entries tend
 /// to be far shorter than those of the vectors that were inserted.
@@ -19,10 +19,12 @@ impl Echelon {
     /// Returns whether the vector was independent of those before it.
     pub fn insert(&mut self, vector: &[u64]) -> bool {
         let field = self.field;
-        let mut rest = vector.to_vec();
-        for (pivot, row) in self.rows() {
-            subtract(field, &mut rest[pivot..], vector[pivot], &row[pivot..]);
+        let mut sums = Vec::from_iter(vector.iter().copied().map(ProductSum::from));
+        for (pivot, row) in self.rows().filter(|&(pivot, _)| vector[pivot] != 0) {
+            let factor = field.neg(&vector[pivot]);
+            sums.iter_mut().zip(row).skip(pivot).for_each(|(sum, &weight)| sum.add(factor, weight));
         }
+        let mut rest = Vec::from_iter(sums.into_iter().map(|sum| field.total(sum)));
         let Some(pivot) = rest.iter().position(|&weight| weight != 0) else { return false };
         let scale = field.inverse(&rest[pivot]).expect("the pivot is not zero");
         rest[pivot..].iter_mut().for_each(|weight| *weight = field.mul(weight, &scale));

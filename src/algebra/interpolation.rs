@@ -2,16 +2,7 @@
 
 use super::{Field, Matrix, PrimeField, Semiring};
 
-/// The value at `x` of the polynomial with these coefficients, lowest degree first.
-pub fn polynomial_value<S: Semiring>(
-    semiring: &S,
-    coefficients: &[S::Weight],
-    x: i64,
-) -> S::Weight {
-    horner(semiring, coefficients, || semiring.integer(x))
-}
-
-/// The same at any weight, which is not computed for a constant.
+/// The value of a polynomial, lowest degree first. `x` is not computed for a constant.
 pub fn horner<S: Semiring>(
     semiring: &S,
     coefficients: &[S::Weight],
@@ -66,19 +57,22 @@ pub struct Interpolant {
 }
 
 impl Interpolant {
+    /// It has no points yet.
     pub fn new(field: PrimeField, max_degree: usize) -> Self {
         Self { field, max_degree, nodes: Vec::new(), coefficients: Vec::new(), scale: 1 }
     }
 
+    /// The degree that the points so far call for.
     pub fn degree(&self) -> usize {
         self.coefficients.len().saturating_sub(1)
     }
 
+    /// Whether its value at `x` is `y`.
     pub fn passes_through(&self, x: i64, y: u64) -> bool {
         self.scaled_error(self.field.integer(x), y) == 0
     }
 
-    pub fn agrees_with(&self, other: &Self, x: i64) -> bool {
+    pub(crate) fn agrees_with(&self, other: &Self, x: i64) -> bool {
         let (field, x) = (self.field, self.field.integer(x));
         field.mul(&self.scaled_error(x, 0), &other.scale)
             == field.mul(&other.scaled_error(x, 0), &self.scale)

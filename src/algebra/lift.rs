@@ -8,6 +8,7 @@ use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rand::Rng;
 
+use super::integers::LongSum;
 use super::{Field, PrimeField, Random, Rational, Semiring};
 
 /// Keeps every lifted number under the limit on a number's size.
@@ -121,11 +122,11 @@ impl<'a> Remainders<'a> {
     }
 
     fn residue(&self, index: usize) -> UBig {
-        let mut sum = UBig::ZERO;
+        let mut sum = LongSum::default();
         for (image, (others, scale)) in self.images.iter().zip(&self.terms) {
-            sum += others * image.field.mul(&image.residues[index], scale);
+            sum.add(others.as_words(), &[image.field.mul(&image.residues[index], scale)]);
         }
-        sum % &self.modulus
+        sum.total() % &self.modulus
     }
 
     fn integer(&self, index: usize) -> Option<IBig> {

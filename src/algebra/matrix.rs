@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Field, PrimeField, Semiring};
+use super::{Field, PrimeField, ProductSum, Semiring};
 
 /// A square matrix, stored row by row and indexed by `(row, column)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub struct Matrix<W> {
 }
 
 impl<W> Matrix<W> {
+    /// `entry` gets a row and a column, row by row.
     pub fn from_fn(size: usize, mut entry: impl FnMut(usize, usize) -> W) -> Self {
         let mut entries = Vec::with_capacity(size * size);
         for row in 0..size {
@@ -30,28 +31,33 @@ impl<W> Matrix<W> {
         Self { size, entries }
     }
 
+    /// The number of rows, and of columns.
     pub fn size(&self) -> usize {
         self.size
     }
 
+    /// One row, counted from 0.
     pub fn row(&self, row: usize) -> &[W] {
         &self.entries[row * self.size..][..self.size]
     }
 
+    /// All entries, row by row.
     pub fn entries(&self) -> &[W] {
         &self.entries
     }
 
-    pub fn into_entries(self) -> Vec<W> {
+    pub(crate) fn into_entries(self) -> Vec<W> {
         self.entries
     }
 }
 
 impl Matrix<u64> {
+    /// All entries are 0.
     pub fn zero(size: usize) -> Self {
         Self { size, entries: vec![0; size * size] }
     }
 
+    /// With rows and columns swapped.
     pub fn transposed(&self) -> Self {
         Self::from_fn(self.size, |row, column| self[(column, row)])
     }
@@ -61,18 +67,24 @@ impl Matrix<u64> {
         Self::from_fn(self.size, |row, column| field.dot(self.row(row), other.row(column)))
     }
 
-    pub fn times_column(&self, field: PrimeField, column: &[u64]) -> Vec<u64> {
+    pub(crate) fn times_column(&self, field: PrimeField, column: &[u64]) -> Vec<u64> {
         (0..self.size).map(|row| field.dot(self.row(row), column)).collect()
     }
 
-    pub fn add_multiple(&mut self, field: PrimeField, factor: u64, other: &Self) {
+    pub(crate) fn add_multiple(&mut self, field: PrimeField, factor: u64, other: &Self) {
         for (sum, entry) in self.entries.iter_mut().zip(&other.entries) {
             field.add_product(sum, &factor, entry);
         }
     }
 
     /// Adds `factor` · `column` · `row`, a matrix of rank one.
-    pub fn add_outer(&mut self, field: PrimeField, factor: u64, column: &[u64], row: &[u64]) {
+    pub(crate) fn add_outer(
+        &mut self,
+        field: PrimeField,
+        factor: u64,
+        column: &[u64],
+        row: &[u64],
+    ) {
         for (sums, weight) in self.entries.chunks_exact_mut(self.size.max(1)).zip(column) {
             let weight = field.mul(&factor, weight);
             if weight != 0 {
@@ -83,24 +95,28 @@ impl Matrix<u64> {
         }
     }
 
-    /// Gauss–Jordan elimination in place. `None` if the matrix is singular.
+    /// Gauss–Jordan elimination. An entry is reduced only when its row or column has the pivot.
+    /// `None` if the matrix is singular.
     pub fn inverse(mut self, field: PrimeField) -> Option<Self> {
-        let size = self.size;
-        let mut swaps = Vec::with_capacity(size);
+        let (size, mut swaps) = (self.size, Vec::with_capacity(self.size));
+        let unreduced = |row| Vec::from_iter(self.row(row).iter().copied().map(ProductSum::from));
+        let mut rows = Vec::from_iter((0..size).map(unreduced));
         for step in 0..size {
-            let pivot = (step..size).find(|&row| self[(row, step)] != 0)?;
+            let taken = rows.iter_mut().map(|row| field.total(std::mem::take(&mut row[step])));
+            let mut column = Vec::from_iter(taken);
+            let pivot = (step..size).find(|&row| column[row] != 0)?;
             swaps.push(pivot);
-            for column in 0..size {
-                self.entries.swap(step * size + column, pivot * size + column);
+            rows.swap(step, pivot);
+            column.swap(step, pivot);
+            let scale = field.neg(&field.inverse(&column[step])?);
+            (rows[step][step], column[step]) = (1.into(), field.sub(&column[step], &1));
+            let leading = Vec::from_iter(rows[step].iter().map(|&sum| field.total(sum)));
+            for (row, weight) in rows.iter_mut().zip(column).filter(|(_, weight)| *weight != 0) {
+                let factor = field.mul(&scale, &weight);
+                row.iter_mut().zip(&leading).for_each(|(sum, &entry)| sum.add(factor, entry));
             }
-            let scale = field.inverse(&self[(step, step)])?;
-            let mut column: Vec<u64> =
-                (0..size).map(|row| std::mem::take(&mut self[(row, step)])).collect();
-            self[(step, step)] = 1;
-            column[step] = field.sub(&column[step], &1);
-            let row = self.row(step).to_vec();
-            self.add_outer(field, field.neg(&scale), &column, &row);
         }
+        self.entries = rows.into_iter().flatten().map(|sum| field.total(sum)).collect();
         for (step, pivot) in swaps.into_iter().enumerate().rev() {
             for row in 0..size {
                 self.entries.swap(row * size + step, row * size + pivot);

@@ -5,6 +5,7 @@
 
 mod echelon;
 pub(crate) mod floats;
+mod integers;
 mod interpolation;
 mod lift;
 mod matrix;
@@ -13,13 +14,16 @@ mod rational;
 mod semiring;
 mod semirings;
 
-pub use echelon::Echelon;
-pub use interpolation::{Interpolant, horner, interpolate, polynomial_value};
+pub(crate) use echelon::Echelon;
+pub(crate) use integers::Integers;
+pub(crate) use interpolation::horner;
+pub use interpolation::{Interpolant, interpolate};
 pub use lift::LiftBudget;
 pub use matrix::Matrix;
-pub use prime_field::{PrimeField, ProductSum};
+pub use prime_field::PrimeField;
+pub(crate) use prime_field::ProductSum;
 pub use rational::{MAX_DIGITS, NumberError, Rational, Rationals};
-pub use semiring::{ExactField, Field, Integers, Semiring};
+pub use semiring::{ExactField, Field, Semiring};
 pub use semirings::{Booleans, Naturals, Reals, Tropical};
 
 /// The seeded generator behind every random choice. Its output is the same on every platform.

@@ -4,7 +4,7 @@ use dashu_int::{IBig, Sign};
 use num_modular::{ModularUnaryOps, Normalized2by1Divisor};
 use rand::Rng;
 
-use super::{ExactField, Field, LiftBudget, Random, Semiring};
+use super::{ExactField, Field, LiftBudget, Random, Semiring, horner};
 
 /// The integers modulo a prime. Weights are the residues from 0 to the modulus less one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,12 @@ pub struct ProductSum {
     low: u64,
     middle: u64,
     high: u64,
+}
+
+impl From<u64> for ProductSum {
+    fn from(low: u64) -> Self {
+        Self { low, middle: 0, high: 0 }
+    }
 }
 
 impl ProductSum {
@@ -64,20 +70,24 @@ impl PrimeField {
         }
     }
 
+    /// The prime.
     pub fn modulus(&self) -> u64 {
         self.modulus
     }
 
     #[inline]
-    pub fn total(&self, ProductSum { low, middle, high }: ProductSum) -> u64 {
-        if low | middle | high == 0 {
-            return 0;
+    pub(crate) fn total(&self, ProductSum { low, middle, high }: ProductSum) -> u64 {
+        let join =
+            |above: u64, digit: u64| self.narrow(u128::from(above) << 64 | u128::from(digit));
+        match high {
+            0 if low | middle == 0 => 0,
+            0 if middle < self.modulus => join(middle, low),
+            _ if high < self.modulus => join(join(high, middle), low),
+            _ => [high, middle, low].into_iter().fold(0, join),
         }
-        [high, middle, low]
-            .into_iter()
-            .fold(0, |above, word| self.narrow(u128::from(above) << 64 | u128::from(word)))
     }
 
+    /// The weight that an integer stands for.
     pub fn residue(&self, integer: &IBig) -> u64 {
         self.residue_by(&mut Vec::new(), integer)
     }
@@ -166,14 +176,28 @@ impl Semiring for PrimeField {
         *sum = self.narrow(u128::from(*a) * u128::from(*b) + u128::from(*sum));
     }
 
+    #[inline]
+    fn polynomial(&self, coefficients: &[u64], x: i64) -> u64 {
+        // While the powers of x fit in a word, one reduction at the end will do.
+        let bits = (u64::BITS + 1 - x.unsigned_abs().leading_zeros()) as usize;
+        if coefficients.len() < 2 || bits * (coefficients.len() - 1) > 61 {
+            return horner(self, coefficients, || self.integer(x));
+        }
+        let terms = coefficients.iter().rev().map(|&coefficient| i128::from(coefficient));
+        let value = terms.fold(0, |value, coefficient| value * i128::from(x) + coefficient);
+        // This multiple of the modulus makes it positive.
+        self.narrow((value + (i128::from(self.modulus) << 62)).cast_unsigned())
+    }
+
     fn bits(&self, weight: &u64) -> usize {
         let nearest = (*weight).min(self.neg(weight));
         (u64::BITS - nearest.leading_zeros()) as usize
     }
 
-    fn dot(&self, a: &[u64], b: &[u64]) -> u64 {
+    #[inline]
+    fn sum_of_products<'a>(&self, terms: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
         let mut sum = ProductSum::default();
-        a.iter().zip(b).for_each(|(&x, &y)| sum.add(x, y));
+        terms.for_each(|(&a, &b)| sum.add(a, b));
         self.total(sum)
     }
 }

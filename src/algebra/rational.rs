@@ -35,7 +35,9 @@ enum Storage {
 }
 
 impl Rational {
+    /// 0/1
     pub const ZERO: Self = Self::in_lowest_terms(IBig::ZERO, IBig::ONE);
+    /// 1/1
     pub const ONE: Self = Self::in_lowest_terms(IBig::ONE, IBig::ONE);
 
     /// `None` if the denominator is zero.
@@ -61,6 +63,7 @@ impl Rational {
         }
     }
 
+    /// It carries the sign.
     pub fn numerator(&self) -> &IBig {
         self.ratio().numer()
     }
@@ -80,6 +83,7 @@ impl Rational {
         above / below * (raised - lowered).exp2()
     }
 
+    /// Whether the denominator is 1.
     pub fn is_integer(&self) -> bool {
         self.denominator().is_one()
     }
@@ -137,12 +141,16 @@ impl fmt::Debug for Rational {
 /// Why a text is not a [`Rational`]. Each message continues a sentence that quotes the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NumberError {
+    /// It has none of the forms.
     #[error("is not a number such as 5, -3/4, 0.75 or 1e-3")]
     Malformed,
+    /// As in `1/0`.
     #[error("divides by zero")]
     ZeroDenominator,
+    /// It is past [`MAX_DIGITS`].
     #[error("has more than {MAX_DIGITS} digits")]
     TooLong,
+    /// As in `1e9999`.
     #[error("has an exponent beyond ±{MAX_EXPONENT}")]
     Exponent,
 }

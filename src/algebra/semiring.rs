@@ -2,19 +2,20 @@
 
 use std::fmt::Debug;
 
-use dashu_int::IBig;
-use dashu_int::ops::BitTest;
-
-use super::rational::MAX_BITS;
-use super::{LiftBudget, PrimeField, Random};
+use super::{LiftBudget, PrimeField, Random, horner};
 
 /// A commutative semiring.
 pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
+    /// An element.
     type Weight: Clone + Debug + PartialEq + Send + Sync + 'static;
 
+    /// The weight of no path.
     fn zero(&self) -> Self::Weight;
+    /// The weight of the empty path.
     fn one(&self) -> Self::Weight;
+    /// Joins alternatives.
     fn add(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight;
+    /// Joins steps.
     fn mul(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight;
 
     /// The weight that stands for the symbol `x` in a polynomial guard.
@@ -35,6 +36,7 @@ pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
         1
     }
 
+    /// Whether it equals [`zero`](Self::zero).
     fn is_zero(&self, weight: &Self::Weight) -> bool {
         *weight == self.zero()
     }
@@ -44,30 +46,46 @@ pub trait Semiring: Clone + Debug + PartialEq + Send + Sync + 'static {
         true
     }
 
+    /// Adds a·b to `sum`.
     fn add_product(&self, sum: &mut Self::Weight, a: &Self::Weight, b: &Self::Weight) {
         *sum = self.add(sum, &self.mul(a, b));
     }
 
-    fn dot(&self, a: &[Self::Weight], b: &[Self::Weight]) -> Self::Weight {
+    /// Where it can, a semiring reduces or allocates once for the whole sum.
+    fn sum_of_products<'a>(
+        &self,
+        terms: impl Iterator<Item = (&'a Self::Weight, &'a Self::Weight)>,
+    ) -> Self::Weight {
         let mut sum = self.zero();
-        for (x, y) in a.iter().zip(b) {
-            self.add_product(&mut sum, x, y);
-        }
+        terms.for_each(|(a, b)| self.add_product(&mut sum, a, b));
         sum
+    }
+
+    /// The sum of the products, entry by entry.
+    fn dot(&self, a: &[Self::Weight], b: &[Self::Weight]) -> Self::Weight {
+        self.sum_of_products(a.iter().zip(b))
+    }
+
+    /// The value at the symbol `x` of the polynomial with these coefficients, lowest degree first.
+    fn polynomial(&self, coefficients: &[Self::Weight], x: i64) -> Self::Weight {
+        horner(self, coefficients, || self.integer(x))
     }
 }
 
 /// A semiring with subtraction and division.
 pub trait Field: Semiring {
+    /// The additive inverse.
     fn neg(&self, weight: &Self::Weight) -> Self::Weight;
 
     /// `None` for zero.
     fn inverse(&self, weight: &Self::Weight) -> Option<Self::Weight>;
 
+    /// a − b
     fn sub(&self, a: &Self::Weight, b: &Self::Weight) -> Self::Weight {
         self.add(a, &self.neg(b))
     }
 
+    /// a / b, unless b is zero.
     fn div(&self, a: &Self::Weight, b: &Self::Weight) -> Option<Self::Weight> {
         Some(self.mul(a, &self.inverse(b)?))
     }
@@ -94,40 +112,4 @@ pub trait ExactField: Field {
         random: &mut Random,
         image: impl FnMut(PrimeField) -> Result<Option<Vec<u64>>, E>,
     ) -> Result<Option<Vec<Self::Weight>>, E>;
-}
-
-/// The ring in which rational models are evaluated, over a common denominator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Integers;
-
-impl Semiring for Integers {
-    type Weight = IBig;
-
-    fn zero(&self) -> IBig {
-        IBig::ZERO
-    }
-
-    fn one(&self) -> IBig {
-        IBig::ONE
-    }
-
-    fn add(&self, a: &IBig, b: &IBig) -> IBig {
-        a + b
-    }
-
-    fn mul(&self, a: &IBig, b: &IBig) -> IBig {
-        a * b
-    }
-
-    fn integer(&self, x: i64) -> IBig {
-        x.into()
-    }
-
-    fn fits(&self, weight: &IBig) -> bool {
-        weight.bit_len() <= MAX_BITS
-    }
-
-    fn add_product(&self, sum: &mut IBig, a: &IBig, b: &IBig) {
-        *sum += a * b;
-    }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::{GuardClass, OperationError, Span, Symbol, Value, Word};
@@ -11,9 +12,14 @@ use super::{GuardClass, OperationError, Span, Symbol, Value, Word};
 #[derive(Clone, Debug)]
 pub enum Alphabet {
     /// At least one name. A symbol is a position in this set.
-    Finite(Arc<IndexSet<String>>),
-    /// From `min` to `max`, inclusive.
-    Integer { min: i64, max: i64 },
+    Finite(Arc<IndexSet<String, RandomState>>),
+    /// A range of integers.
+    Integer {
+        /// The lowest.
+        min: i64,
+        /// The highest.
+        max: i64,
+    },
     /// All Unicode scalar values.
     Text,
     /// Floats. The weights must be real too.
@@ -27,31 +33,34 @@ pub enum Alphabet {
 /// The finite floats from `min` to `max`, inclusive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
+    /// The lowest.
     pub min: f64,
+    /// The highest.
     pub max: f64,
 }
 
 impl Interval {
+    /// False for NaN.
     pub fn contains(self, x: f64) -> bool {
         (self.min..=self.max).contains(&x)
     }
 
-    pub fn centre(self) -> f64 {
+    pub(crate) fn centre(self) -> f64 {
         self.min.midpoint(self.max)
     }
 
-    pub fn radius(self) -> f64 {
+    pub(crate) fn radius(self) -> f64 {
         self.max.midpoint(-self.min)
     }
 
     /// The smallest interval that holds them all.
-    pub fn around(numbers: impl IntoIterator<Item = f64>) -> Option<Self> {
+    pub(crate) fn around(numbers: impl IntoIterator<Item = f64>) -> Option<Self> {
         let points = numbers.into_iter().map(|x| Self { min: x, max: x });
         points.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 
     /// With a tenth of its width added at each end: the inputs that are like those seen.
-    pub fn widened(self) -> Self {
+    pub(crate) fn widened(self) -> Self {
         let margin = self.radius() / 5.0;
         Self { min: (self.min - margin).max(f64::MIN), max: (self.max + margin).min(f64::MAX) }
     }
@@ -64,10 +73,12 @@ impl fmt::Display for Interval {
 }
 
 impl Alphabet {
+    /// Each name counts once, at its first place.
     pub fn finite<T: Into<String>>(names: impl IntoIterator<Item = T>) -> Self {
         Self::Finite(Arc::new(names.into_iter().map(Into::into).collect()))
     }
 
+    /// The alphabet whose symbols are the words of `inner`.
     pub fn words_of(inner: Self) -> Self {
         Self::Word(Arc::new(inner))
     }
@@ -89,7 +100,7 @@ impl Alphabet {
     }
 
     /// Whether its words hold floats, at any depth.
-    pub fn has_reals(&self) -> bool {
+    pub(crate) fn has_reals(&self) -> bool {
         match self {
             Self::Word(inner) => inner.has_reals(),
             _ => matches!(self, Self::Real(_) | Self::Vector(_)),
@@ -128,7 +139,7 @@ impl Alphabet {
     }
 
     /// Refuses an alphabet with other symbols. A finite one may list the same in another order.
-    pub fn check_symbols_of(&self, other: &Self) -> Result<(), OperationError> {
+    pub(crate) fn check_symbols_of(&self, other: &Self) -> Result<(), OperationError> {
         let differ = || OperationError::AlphabetsDiffer(other.to_string(), self.to_string());
         self.has_symbols_of(other).then_some(()).ok_or_else(differ)
     }

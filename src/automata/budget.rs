@@ -12,7 +12,9 @@ pub const MAX_COMPARED_STATES: usize = 2048;
 /// The most products of short weights that one request may evaluate.
 pub const MAX_WORK: u64 = 1 << 33;
 
+/// Why an operation on models is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says it")]
 pub enum OperationError {
     #[error("the alphabets differ: one is {0}, the other {1}")]
     AlphabetsDiffer(String, String),
@@ -75,8 +77,9 @@ impl Budget {
     pub const MODEL: Self = Self(1 << 24);
 
     /// What a weight, a state or a transition costs, besides the digits of a long number.
-    pub const WEIGHT: usize = 8;
+    pub(crate) const WEIGHT: usize = 8;
 
+    /// Fails once the budget is used up.
     pub fn spend(&mut self, words: usize) -> Result<(), OperationError> {
         self.0 = self.0.checked_sub(words).ok_or(OperationError::TooLarge)?;
         Ok(())

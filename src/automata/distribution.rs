@@ -41,6 +41,7 @@ pub struct Prediction {
 }
 
 impl Distribution {
+    /// Refuses an automaton whose weights are no probabilities.
     pub fn new(swfa: &Swfa<Reals>) -> Result<Self> {
         let refuse = |cause: String| Err(OperationError::NotProbabilistic(cause));
         if swfa.weights().any(|&weight| weight < 0.0) {
@@ -92,6 +93,7 @@ impl Distribution {
         Ok(Self { initial: swfa.initial.clone(), stops: swfa.finals.clone(), moves, cumulative })
     }
 
+    /// Independent words.
     pub fn draw(&self, count: usize, random: &mut Random) -> Result<Vec<Word>> {
         let (starts, mut room) = (running_sums(self.initial.iter().copied()), MAX_DRAWN_SYMBOLS);
         let pick = |sums: &[f64], chance: f64| sums.partition_point(|&sum| sum <= chance);
@@ -114,6 +116,7 @@ impl Distribution {
         (0..count).map(word).collect()
     }
 
+    /// What follows a prefix.
     pub fn after(&self, prefix: &[Symbol]) -> Result<Prediction> {
         let mut belief = self.initial.clone();
         for x in prefix.iter().map(Symbol::number) {

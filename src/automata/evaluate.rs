@@ -3,17 +3,15 @@
 //! Each word is read from both ends and met in the middle. The vectors of popular prefixes and
 //! suffixes are kept, so a word of an observation table costs one dot product.
 
-use std::collections::hash_map::Entry;
-
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use foldhash::HashMap;
 use num_integer::Integer;
 
-use super::{Alphabet, GuardFunction, Swfa, Symbol, Word};
+use super::{Alphabet, Guard, GuardFunction, Swfa, Symbol, Transition, Word};
 use crate::algebra::{Integers, MAX_DIGITS, PrimeField, Rational, Rationals, Semiring};
 
-/// The most weights that each of an evaluator's caches holds.
+/// The most weights that each of an evaluator's caches holds. Its guards share as many again.
 const CACHED_WEIGHTS: usize = 1 << 18;
 
 /// A value, or a step toward it, has outgrown the limit on a number's size.
@@ -23,10 +21,20 @@ const CACHED_WEIGHTS: usize = 1 << 18;
 )]
 pub struct ValueTooLarge;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Side {
     Prefix,
     Suffix,
+}
+
+impl Side {
+    /// The state that a transition takes weight from, and the one that it gives it to.
+    fn ends<G>(self, transition: &Transition<G>) -> (usize, usize) {
+        match self {
+            Self::Prefix => (transition.from, transition.to),
+            Self::Suffix => (transition.to, transition.from),
+        }
+    }
 }
 
 /// Weights of the states, all to be divided by `scale`.
@@ -44,7 +52,8 @@ struct Trie<W> {
     children: HashMap<(usize, Symbol), usize>,
 }
 
-/// The nonzero entries of one symbol's matrix: from, to, weight.
+/// The nonzero entries of one symbol's matrix, as one side reads it: source, target and weight,
+/// in the order of their targets.
 type SparseMatrix<W> = Vec<(usize, usize, W)>;
 
 /// Updates the scale of a vector that has just taken a step.
@@ -54,7 +63,14 @@ type Rescale<'a, W> = &'a (dyn Fn(&mut Scaled<W>) + Sync);
 pub struct Evaluator<'a, S: Semiring, G> {
     swfa: &'a Swfa<S, G>,
     tries: [Trie<S::Weight>; 2],
-    matrices: HashMap<Symbol, SparseMatrix<S::Weight>>,
+    /// `None` for a symbol that has come only once, as most of a wide alphabet do.
+    matrices: HashMap<(Side, Symbol), Option<SparseMatrix<S::Weight>>>,
+    spare_matrix: SparseMatrix<S::Weight>,
+    /// For the transitions whose guards are automata.
+    guards: HashMap<usize, Evaluator<'a, S, Guard<S>>>,
+    room: usize,
+    /// For each side that has taken a step, the transitions in the order of their targets.
+    orders: [Vec<usize>; 2],
     rescale: Rescale<'a, S::Weight>,
 }
 
@@ -68,7 +84,17 @@ impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
             }],
             children: HashMap::default(),
         });
-        Self { swfa, tries, matrices: HashMap::default(), rescale: &|_| {} }
+        let (matrices, spare_matrix, guards, orders) = Default::default();
+        Self {
+            swfa,
+            tries,
+            matrices,
+            spare_matrix,
+            guards,
+            room: CACHED_WEIGHTS,
+            orders,
+            rescale: &|_| {},
+        }
     }
 
     pub fn value(&mut self, word: &[Symbol]) -> Result<S::Weight, ValueTooLarge> {
@@ -94,7 +120,7 @@ impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
         mut symbols: impl Iterator<Item = &'w Symbol>,
     ) -> Result<Scaled<S::Weight>, ValueTooLarge> {
         let trie = &mut self.tries[side as usize];
-        if trie.vectors.len() * (self.swfa.states() + 4) > CACHED_WEIGHTS {
+        if trie.vectors.len() * (self.swfa.states() + 4) > self.room {
             trie.vectors.truncate(1);
             trie.children.clear();
         }
@@ -124,37 +150,61 @@ impl<'a, S: Semiring, G: GuardFunction<S>> Evaluator<'a, S, G> {
         next: &mut Vec<S::Weight>,
     ) -> Result<(), ValueTooLarge> {
         let Swfa { semiring, transitions, .. } = self.swfa;
-        if self.matrices.len() * (transitions.len() + 4) > CACHED_WEIGHTS.max(8 * transitions.len())
-        {
+        if self.matrices.len() * (transitions.len() + 4) > self.room.max(16 * transitions.len()) {
             self.matrices.clear();
         }
-        let matrix = match self.matrices.entry(symbol.clone()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let mut entries = Vec::with_capacity(transitions.len());
-                for transition in transitions {
-                    let weight = transition.guard.bounded_value(semiring, symbol)?;
-                    if !semiring.is_zero(&weight) {
-                        entries.push((transition.from, transition.to, weight));
-                    }
-                }
-                new.insert(entries)
+        let key = (side, symbol.clone());
+        let matrix = match self.matrices.get(&key) {
+            Some(Some(known)) => known,
+            Some(None) => {
+                self.weigh(side, symbol)?;
+                self.matrices.entry(key).or_default().insert(std::mem::take(&mut self.spare_matrix))
+            }
+            None => {
+                self.weigh(side, symbol)?;
+                self.matrices.insert(key, None);
+                &self.spare_matrix
             }
         };
-
         next.clear();
         next.resize(vector.weights.len(), semiring.zero());
-        for (from, to, weight) in matrix {
-            let (source, target) = match side {
-                Side::Prefix => (*from, *to),
-                Side::Suffix => (*to, *from),
-            };
-            semiring.add_product(&mut next[target], &vector.weights[source], weight);
+        for column in matrix.chunk_by(|a, b| a.1 == b.1) {
+            let terms = column.iter().map(|(source, _, weight)| (&vector.weights[*source], weight));
+            next[column[0].1] = semiring.sum_of_products(terms);
         }
         std::mem::swap(&mut vector.weights, next);
         (self.rescale)(vector);
         let fits = vector.weights.iter().chain([&vector.scale]).all(|w| semiring.fits(w));
         if fits { Ok(()) } else { Err(ValueTooLarge) }
+    }
+
+    /// Puts a symbol's weights into the spare matrix.
+    fn weigh(&mut self, side: Side, symbol: &Symbol) -> Result<(), ValueTooLarge> {
+        let (Swfa { semiring, transitions, .. }, order) =
+            (self.swfa, &mut self.orders[side as usize]);
+        if order.is_empty() {
+            order.extend(0..transitions.len());
+            order.sort_by_key(|&place| side.ends(&transitions[place]).1);
+        }
+        self.spare_matrix.clear();
+        for &place in &*order {
+            let transition = &transitions[place];
+            let weight = match transition.guard.automaton() {
+                None => transition.guard.value(semiring, symbol),
+                Some(swfa) => {
+                    let fresh = || Evaluator {
+                        room: self.room / transitions.len(),
+                        ..Evaluator::new(swfa)
+                    };
+                    self.guards.entry(place).or_insert_with(fresh).value(symbol.word())?
+                }
+            };
+            if !semiring.is_zero(&weight) {
+                let (source, target) = side.ends(transition);
+                self.spare_matrix.push((source, target, weight));
+            }
+        }
+        Ok(())
     }
 }
 

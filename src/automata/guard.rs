@@ -4,33 +4,41 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Alphabet, Evaluator, Swfa, Symbol, Transition, ValueTooLarge};
-use crate::algebra::{Semiring, horner, polynomial_value};
+use super::{Alphabet, Swfa, Symbol, Transition};
+use crate::algebra::{Semiring, horner};
 
 /// The highest degree of a polynomial in a model.
 pub const MAX_POLYNOMIAL_DEGREE: usize = 1024;
 
 /// A function from symbols to weights.
 pub trait GuardFunction<S: Semiring>: Clone + Debug + Send + Sync {
+    /// The weight of a symbol.
     fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight;
 
-    /// For a guard whose work has no bound: gives up once a number outgrows the limit.
-    fn bounded_value(&self, semiring: &S, symbol: &Symbol) -> Result<S::Weight, ValueTooLarge> {
-        Ok(self.value(semiring, symbol))
+    /// The automaton, if the guard is one. Many words are then evaluated faster, and a number that
+    /// outgrows the limit is noticed in time.
+    fn automaton(&self) -> Option<&Swfa<S>> {
+        None
     }
 }
 
 /// The built-in families of guards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GuardClass {
+    /// A weight for each name.
     Table,
+    /// One polynomial.
     Polynomial,
+    /// A constant on each interval.
     Intervals,
+    /// A polynomial on each interval.
     Piecewise,
+    /// An automaton that reads the symbol as a word.
     Swfa,
 }
 
 impl GuardClass {
+    /// As JSON and the command line spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Table => "table",
@@ -86,7 +94,7 @@ impl<W: PartialEq> Pieces<W> {
         pieces
     }
 
-    pub fn polynomial_at(&self, x: i64) -> &[W] {
+    pub(crate) fn polynomial_at(&self, x: i64) -> &[W] {
         &self.polynomials[self.borders.partition_point(|&border| border <= x)]
     }
 
@@ -98,12 +106,14 @@ impl<W: PartialEq> Pieces<W> {
         }
     }
 
+    /// The highest of any piece.
     pub fn degree(&self) -> usize {
         self.polynomials.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1)
     }
 }
 
 impl<S: Semiring> Guard<S> {
+    /// Over integers or text, lowest degree first.
     pub fn polynomial(semiring: &S, coefficients: Vec<S::Weight>) -> Self {
         Self::Pieces(Pieces::new(semiring, [(i64::MIN, coefficients)]))
     }
@@ -151,7 +161,7 @@ impl<S: Semiring> Guard<S> {
 
     /// A symbol of the alphabet to which the guard applies a polynomial, though the semiring
     /// has no weight for it. A usable guard has none.
-    pub fn foreign_symbol(&self, semiring: &S, alphabet: &Alphabet) -> Option<i64> {
+    pub(crate) fn foreign_symbol(&self, semiring: &S, alphabet: &Alphabet) -> Option<i64> {
         let Self::Pieces(pieces) = self else { return None };
         let mut firsts = alphabet
             .span()
@@ -223,17 +233,11 @@ fn added_up<S: Semiring, K: Ord>(
 }
 
 impl<S: Semiring> GuardFunction<S> for Guard<S> {
-    fn bounded_value(&self, semiring: &S, symbol: &Symbol) -> Result<S::Weight, ValueTooLarge> {
-        match self {
-            // Setting up an evaluator costs more than a short word can.
-            Self::Swfa(swfa)
-                if symbol.word().len() > 16 || matches!(swfa.alphabet, Alphabet::Word(_)) =>
-            {
-                Evaluator::new(swfa).value(symbol.word())
-            }
-            _ => Ok(self.value(semiring, symbol)),
-        }
+    fn automaton(&self) -> Option<&Swfa<S>> {
+        if let Self::Swfa(swfa) = self { Some(swfa) } else { None }
     }
+
+    #[inline]
     fn value(&self, semiring: &S, symbol: &Symbol) -> S::Weight {
         match self {
             Self::Table(values) => {
@@ -242,7 +246,7 @@ impl<S: Semiring> GuardFunction<S> for Guard<S> {
             Self::Swfa(swfa) => swfa.value(symbol.word()),
             Self::Pieces(pieces) => {
                 let x = symbol.number();
-                polynomial_value(semiring, pieces.polynomial_at(x), x)
+                semiring.polynomial(pieces.polynomial_at(x), x)
             }
             Self::RealPieces(pieces) => {
                 horner(semiring, pieces.polynomial_at(symbol.number()), || {

@@ -12,10 +12,13 @@ type Result<T> = std::result::Result<T, OperationError>;
 ///
 /// Both operands are over the same alphabet. `budget` is for work beyond the result's own size.
 pub trait GuardAlgebra<S: Semiring>: GuardFunction<S> {
+    /// The sum, symbol by symbol.
     fn plus(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self>;
 
+    /// The product, symbol by symbol.
     fn times(&self, semiring: &S, other: &Self, budget: &mut Budget) -> Result<Self>;
 
+    /// Each value times `factor`.
     fn scaled(&self, semiring: &S, factor: &S::Weight) -> Self;
 
     /// May be false for a guard that is zero in a way that takes work to see.

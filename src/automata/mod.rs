@@ -1,5 +1,19 @@
 //! Alphabets, guards and models, and the operations on them.
 //! Nothing here knows about learning or JSON.
+//!
+//! ```
+//! use swfa::automata::{Alphabet, Combination, Weights, Word};
+//! use swfa::formats::expression::compile;
+//!
+//! let digits = Alphabet::Integer { min: 0, max: 9 };
+//! let sum = compile(".* [x] .*", &digits, Weights::Rational)?;
+//! let square = sum.combine(Combination::Hadamard, &sum)?.minimized()?;
+//!
+//! assert_eq!(square.states(), 3);
+//! assert_eq!(square.values(&[Word::from_iter([3, 4])])?[0].to_string(), "49");
+//! assert!(square.difference(&sum)?.is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod alphabet;
 mod budget;
@@ -22,20 +36,25 @@ mod value;
 mod word;
 
 pub use alphabet::{Alphabet, Interval};
-pub use budget::{Budget, MAX_COMPARED_STATES, OperationError};
+pub(crate) use budget::MAX_COMPARED_STATES;
+pub use budget::{Budget, OperationError};
 pub use distribution::{Distribution, Prediction};
-pub use evaluate::{Evaluator, ValueTooLarge};
-pub use guard::{Guard, GuardClass, GuardFunction, MAX_POLYNOMIAL_DEGREE, Pieces};
+pub(crate) use evaluate::Evaluator;
+pub use evaluate::ValueTooLarge;
+pub(crate) use guard::MAX_POLYNOMIAL_DEGREE;
+pub use guard::{Guard, GuardClass, GuardFunction, Pieces};
 pub use guard_algebra::GuardAlgebra;
-pub use machine::{Input, MAX_GAP_BYTES, MAX_OUTPUTS, MAX_TRANSITIONS, Machine, MachineKind};
+pub use machine::{Input, Machine, MachineKind};
+pub(crate) use machine::{MAX_GAP_BYTES, MAX_OUTPUTS, MAX_TRANSITIONS};
 pub use model::{BuiltInSemiring, Combination, Model, ModelType, Weights};
-pub use regex::{CharSet, Counts, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, Regex};
+pub(crate) use regex::{CharSet, Counts, MAX_REGEX_DEPTH, MAX_REGEX_LENGTH, Regex};
 pub use simulate::Simulator;
 pub use span::Span;
 pub use swfa::{Swfa, Transition};
 pub use tidy::LinearForm;
 pub use value::{Output, Value};
-pub use word::{MAX_TRACE_LENGTH, MAX_WORD_LENGTH, Symbol, Word};
+pub(crate) use word::{MAX_TRACE_LENGTH, MAX_WORD_LENGTH};
+pub use word::{Symbol, Word};
 
 pub(crate) use guard_algebra::{polynomial_product, polynomial_sum};
 

@@ -19,39 +19,56 @@ const MAX_SIMPLIFIED_STATES: usize = 256;
 /// The choice of a semiring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weights {
+    /// [`Rationals`]
     Rational,
+    /// The integers modulo a prime.
     Modular(PrimeField),
+    /// [`Booleans`]
     Boolean,
+    /// [`Naturals`]
     Natural,
+    /// [`Tropical`]
     Tropical,
+    /// [`Reals`]
     Real,
 }
 
 /// What a model is, and so what the values of its words are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModelType {
+    /// A weighted automaton.
     Swfa(Weights),
+    /// A deterministic machine.
     Machine(MachineKind),
 }
 
 /// Any model that can be stored.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Model {
+    /// Over fractions.
     Rational(Swfa<Rationals>),
+    /// Modulo a prime.
     Modular(Swfa<PrimeField>),
+    /// Over or and and.
     Boolean(Swfa<Booleans>),
+    /// Over 0, 1, 2, …
     Natural(Swfa<Naturals>),
+    /// Over minimum and plus.
     Tropical(Swfa<Tropical>),
+    /// Over floats.
     Real(Swfa<Reals>),
+    /// A DFA, a Moore or Mealy machine, or a transducer.
     Machine(Machine),
 }
 
 /// An operation on two models.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combination {
+    /// Word by word.
     Sum,
     /// The Cauchy product.
     Product,
+    /// The product word by word.
     Hadamard,
 }
 
@@ -90,9 +107,13 @@ pub(crate) use with_semiring;
 
 /// A semiring that a [`Model`] can be over.
 pub trait BuiltInSemiring: Semiring {
+    /// Its name at run time.
     fn weights(&self) -> Weights;
+    /// The model that holds this automaton.
     fn wrap(swfa: Swfa<Self>) -> Model;
+    /// The automaton, if the model is over this semiring.
     fn unwrap(model: &Model) -> Option<&Swfa<Self>>;
+    /// A weight as the value of a word.
     fn value(weight: Self::Weight) -> Value;
 }
 
@@ -139,14 +160,17 @@ impl From<Machine> for Model {
 }
 
 impl Model {
+    /// What it reads.
     pub fn alphabet(&self) -> &Alphabet {
         with_swfa!(self, swfa => &swfa.alphabet, machine => machine.alphabet())
     }
 
+    /// How many there are.
     pub fn states(&self) -> usize {
         with_swfa!(self, swfa => swfa.states(), machine => machine.states())
     }
 
+    /// Its kind and its weights.
     pub fn model_type(&self) -> ModelType {
         with_swfa!(self,
             swfa => ModelType::Swfa(swfa.semiring.weights()),
@@ -179,7 +203,7 @@ impl Model {
     }
 
     /// Refuses words that would take many minutes to evaluate, by an estimate that takes next to none.
-    pub fn check_work(&self, words: &[Word]) -> Result<()> {
+    pub(crate) fn check_work(&self, words: &[Word]) -> Result<()> {
         let work = with_swfa!(self, swfa => swfa.work(words, matches!(self, Self::Rational(_) | Self::Natural(_))), _machine => 0);
         if work > MAX_WORK { Err(OperationError::TooMuchWork(work)) } else { Ok(()) }
     }
@@ -189,6 +213,7 @@ impl Model {
         Simulator::new(self.real("a simulation")?).trace(word).map(finite).collect()
     }
 
+    /// Refuses any model but a probabilistic automaton.
     pub fn distribution(&self) -> Result<Distribution> {
         Distribution::new(self.real("a distribution")?)
     }
@@ -198,7 +223,7 @@ impl Model {
     }
 
     /// Refuses another kind, other weights, or other symbols. Their order does not matter.
-    pub fn check_fits(&self, alphabet: &Alphabet, model_type: ModelType) -> Result<()> {
+    pub(crate) fn check_fits(&self, alphabet: &Alphabet, model_type: ModelType) -> Result<()> {
         match (model_type, self.model_type()) {
             (wanted, own) if wanted == own => self.alphabet().check_symbols_of(alphabet),
             (ModelType::Swfa(wanted), ModelType::Swfa(own)) => {
@@ -215,6 +240,7 @@ impl Model {
             machine => machine.over(alphabet).map(Self::from))
     }
 
+    /// Both must be weighted automata with the same weights and symbols. The result is not minimized.
     pub fn combine(&self, combination: Combination, other: &Self) -> Result<Self> {
         with_swfa!(self, swfa => {
             let operation = match combination {
@@ -226,12 +252,14 @@ impl Model {
         }, machine => Err(OperationError::NotWeighted("a sum or product", machine.kind())))
     }
 
+    /// For a weighted automaton that is zero on the empty word.
     pub fn star(&self) -> Result<Self> {
         with_swfa!(self,
             swfa => swfa.star(&mut Budget::MODEL.clone())?.into_model(),
             machine => Err(OperationError::NotWeighted("the star", machine.kind())))
     }
 
+    /// The equivalent model with the fewest states. Weights must be rational or modular.
     pub fn minimized(&self) -> Result<Self> {
         match self {
             Self::Rational(swfa) => swfa.minimized()?.into_model(),
@@ -243,7 +271,7 @@ impl Model {
     }
 
     /// The minimal model where that is quick to find and shorter to write, or else this one.
-    pub fn simplified(self) -> Self {
+    pub(crate) fn simplified(self) -> Self {
         let size =
             |model: &Self| with_swfa!(model, swfa => swfa.size(), machine => machine.states());
         let minimal =
@@ -270,7 +298,7 @@ fn finite(value: f64) -> Result<f64> {
 
 impl<S: BuiltInSemiring> Swfa<S> {
     /// Refuses an automaton with a number that could not be read back.
-    pub fn into_model(self) -> Result<Model> {
+    pub(crate) fn into_model(self) -> Result<Model> {
         let fits = self.weights().all(|weight| self.semiring.fits(weight));
         if fits { Ok(self.into()) } else { Err(OperationError::NumberTooLarge) }
     }
@@ -287,6 +315,7 @@ impl<S: BuiltInSemiring> Swfa<S> {
 }
 
 impl Weights {
+    /// Real if the alphabet holds floats, and otherwise rational.
     pub fn default_for(alphabet: &Alphabet) -> Self {
         if alphabet.has_reals() { Self::Real } else { Self::Rational }
     }

@@ -4,7 +4,6 @@
 //! between two states, and no state that is on no path. Operands share an alphabet and a semiring.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use indexmap::IndexSet;
 
@@ -46,22 +45,23 @@ impl<S: Semiring, G: GuardAlgebra<S>> Swfa<S, G> {
         Budget::of(&self.semiring, self.initial.iter().chain(&self.finals)) + guards.sum::<usize>()
     }
 
+    /// Each word's value times `factor`.
     pub fn scaled(&self, factor: &S::Weight) -> Self {
         Self { initial: self.times(&self.initial, factor), ..self.clone() }.trimmed()
     }
 
     /// The same series with parallel transitions added up, and no useless state.
-    pub fn merged(&self, budget: &mut Budget) -> Result<Self> {
+    pub(crate) fn merged(&self, budget: &mut Budget) -> Result<Self> {
         let mut builder = Builder::new(self, budget);
         builder.copy(self, 0)?;
         builder.finish(self.initial.clone(), self.finals.clone())
     }
 
     /// The transitions with parallel ones added up, on the same states.
-    pub fn merged_guards(&self, budget: &mut Budget) -> Result<Vec<Transition<G>>> {
+    pub(crate) fn merged_guards(&self, budget: &mut Budget) -> Result<Vec<Transition<G>>> {
         let mut builder = Builder::new(self, budget);
         builder.copy(self, 0)?;
-        Ok(builder.transitions())
+        builder.transitions()
     }
 
     /// (a + b)(w) = a(w) + b(w)
@@ -90,19 +90,18 @@ impl<S: Semiring, G: GuardAlgebra<S>> Swfa<S, G> {
     /// Each transition into a final state of `self` also leads to the initial states of `other`.
     fn followed_by(&self, other: &Self, budget: &mut Budget) -> Result<Self> {
         let (semiring, offset) = (&self.semiring, self.states());
+        // One guard for all that a state's steps end with, or each would be paired with each start.
+        let mut exits = Builder::new(self, budget);
+        for Transition { from, to, guard } in &self.transitions {
+            exits.add(*from, 0, guard, &self.finals[*to])?;
+        }
+        let (exits, starts) = (exits.transitions()?, other.support(&other.initial));
         let mut builder = Builder::new(self, budget);
         builder.copy(self, 0)?;
         builder.copy(other, offset)?;
-        let starts: Vec<_> =
-            other.initial.iter().enumerate().filter(|(_, w)| !semiring.is_zero(w)).collect();
-        for t in self.transitions.iter().filter(|t| !semiring.is_zero(&self.finals[t.to])) {
-            for &(start, weight) in &starts {
-                builder.add(
-                    t.from,
-                    offset + start,
-                    &t.guard,
-                    &semiring.mul(&self.finals[t.to], weight),
-                )?;
+        for exit in &exits {
+            for &start in &starts {
+                builder.add(exit.from, offset + start, &exit.guard, &other.initial[start])?;
             }
         }
         let initial = [self.initial.clone(), self.times(&other.initial, &self.value(&[]))].concat();
@@ -228,7 +227,9 @@ impl<S: Semiring, G: GuardAlgebra<S>> Swfa<S, G> {
 struct Builder<'a, S: Semiring, G> {
     like: &'a Swfa<S, G>,
     budget: &'a mut Budget,
-    guards: BTreeMap<(usize, usize), G>,
+    /// Each with how many it is the sum of. Only sums of equally many are added before the end,
+    /// since one running sum would take quadratic time.
+    guards: BTreeMap<(usize, usize), Vec<(G, usize)>>,
 }
 
 impl<'a, S: Semiring, G: GuardAlgebra<S>> Builder<'a, S, G> {
@@ -253,24 +254,42 @@ impl<'a, S: Semiring, G: GuardAlgebra<S>> Builder<'a, S, G> {
 
     fn insert(&mut self, from: usize, to: usize, guard: G) -> Result<()> {
         let semiring = &self.like.semiring;
-        let guard = match self.guards.entry((from, to)) {
-            Entry::Vacant(vacant) => vacant.insert(guard),
-            Entry::Occupied(occupied) => {
-                let sum = occupied.into_mut();
-                *sum = sum.plus(semiring, &guard, self.budget)?;
-                sum
-            }
-        };
-        self.budget.spend(Budget::WEIGHT + guard.size(semiring))
+        self.budget.spend(Budget::WEIGHT + guard.size(semiring))?;
+        let (sums, mut last) =
+            (self.guards.entry((from, to)).or_insert_with(|| Vec::with_capacity(1)), (guard, 1));
+        while let Some((earlier, count)) = sums.pop_if(|earlier| earlier.1 == last.1) {
+            last = (paid_sum(semiring, &earlier, &last.0, self.budget)?, 2 * count);
+        }
+        sums.push(last);
+        Ok(())
     }
 
     fn finish(self, initial: Vec<S::Weight>, finals: Vec<S::Weight>) -> Result<Swfa<S, G>> {
         let (semiring, alphabet) = (self.like.semiring.clone(), self.like.alphabet.clone());
         self.budget.spend(Budget::of(&semiring, initial.iter().chain(&finals)))?;
-        Ok(Swfa { semiring, alphabet, initial, finals, transitions: self.transitions() }.trimmed())
+        Ok(Swfa { semiring, alphabet, initial, finals, transitions: self.transitions()? }.trimmed())
     }
 
-    fn transitions(self) -> Vec<Transition<G>> {
-        self.guards.into_iter().map(|((from, to), guard)| Transition { from, to, guard }).collect()
+    fn transitions(self) -> Result<Vec<Transition<G>>> {
+        let transition = |((from, to), sums): (_, Vec<(G, usize)>)| {
+            let mut sums = sums.into_iter().rev().map(|sum| sum.0);
+            let last = sums.next().expect("no list is empty");
+            let guard = sums.try_fold(last, |sum, earlier| {
+                paid_sum(&self.like.semiring, &earlier, &sum, self.budget)
+            })?;
+            Ok(Transition { from, to, guard })
+        };
+        self.guards.into_iter().map(transition).collect()
     }
+}
+
+fn paid_sum<S: Semiring, G: GuardAlgebra<S>>(
+    semiring: &S,
+    a: &G,
+    b: &G,
+    budget: &mut Budget,
+) -> Result<G> {
+    let sum = a.plus(semiring, b, budget)?;
+    budget.spend(sum.size(semiring).saturating_sub(a.size(semiring).min(b.size(semiring))))?;
+    Ok(sum)
 }

@@ -10,7 +10,7 @@ use crate::algebra::{Reals, Semiring};
 /// Dense matrices are used while they hold at most this many entries for each coefficient.
 const MOST_PADDING: usize = 16;
 
-/// Evaluates words without allocating. Polynomial guards become one matrix for each term.
+/// Evaluates real weights quickly: polynomial guards become one dense matrix for each term.
 pub struct Simulator<'a> {
     swfa: &'a Swfa<Reals>,
     /// The powers of each term, with its matrix row by row. `None` for other guards.
@@ -23,6 +23,7 @@ pub struct Simulator<'a> {
 type Terms = IndexMap<Box<[u16]>, Vec<f64>, RandomState>;
 
 impl<'a> Simulator<'a> {
+    /// Setting it up costs about as much as one step.
     pub fn new(swfa: &'a Swfa<Reals>) -> Self {
         let (matrix, state, next) = Default::default();
         Self { swfa, terms: dense_terms(swfa), matrix, state, next }

@@ -11,24 +11,29 @@ const SURROGATES: RangeInclusive<i64> = 0xD800..=0xDFFF;
 /// The symbols from `first` to `last`, both of which belong to the alphabet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
+    /// The lowest.
     pub first: i64,
+    /// The highest.
     pub last: i64,
     is_text: bool,
 }
 
 impl Span {
+    /// All Unicode scalar values.
     pub const TEXT: Self = Self { first: 0, last: char::MAX as i64, is_text: true };
 
+    /// Both ends are included.
     pub fn integers(first: i64, last: i64) -> Self {
         Self { first, last, is_text: false }
     }
 
+    /// Text holds no surrogate.
     pub fn contains(&self, x: i64) -> bool {
         (self.first..=self.last).contains(&x) && !self.skips(x)
     }
 
     /// The part from `low` to `high`, if it holds any symbol.
-    pub fn within(&self, low: i64, high: i64) -> Option<Self> {
+    pub(crate) fn within(&self, low: i64, high: i64) -> Option<Self> {
         let first = if self.skips(low) { SURROGATES.end() + 1 } else { low }.max(self.first);
         let last = if self.skips(high) { SURROGATES.start() - 1 } else { high }.min(self.last);
         (first <= last).then_some(Self { first, last, ..*self })
@@ -58,7 +63,7 @@ impl Span {
     }
 
     /// The symbol that keeps numbers small and programs happy: 0, or `a` in text.
-    pub fn centre(&self) -> i64 {
+    pub(crate) fn centre(&self) -> i64 {
         if self.is_text { 'a' as i64 } else { 0 }
     }
 
@@ -72,7 +77,7 @@ impl Span {
     }
 
     /// The plainest of these symbols. It stays the same while they are split up further.
-    pub fn plainest(spans: &[Self]) -> i64 {
+    pub(crate) fn plainest(spans: &[Self]) -> i64 {
         let plainest = spans.iter().flat_map(|span| {
             [span.clamp(span.centre()), span.clamp(if span.is_text { '1' as i64 } else { 0 })]
         });
@@ -89,7 +94,7 @@ impl Span {
 
     /// The `count` simplest symbols with distinct residues, or all that there are. Their values
     /// determine a polynomial of a degree below `count` on the whole span.
-    pub fn nodes(self, field: PrimeField, count: usize) -> Vec<i64> {
+    pub(crate) fn nodes(self, field: PrimeField, count: usize) -> Vec<i64> {
         let count = count.min(usize::try_from(field.modulus()).unwrap_or(usize::MAX));
         let mut residues = foldhash::HashSet::default();
         self.simplest().filter(|&x| residues.insert(field.integer(x))).take(count).collect()
@@ -100,6 +105,7 @@ impl Span {
         self.within(x, self.last).map_or(self.last, |rest| rest.first)
     }
 
+    /// A uniform one.
     pub fn draw(&self, random: &mut Random) -> i64 {
         loop {
             let x = random.random_range(self.first..=self.last);

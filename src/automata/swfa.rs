@@ -1,13 +1,15 @@
 //! The symbolic weighted finite automaton.
 
 use super::{Alphabet, Guard, GuardFunction, OperationError, Symbol};
-use crate::algebra::Semiring;
+use crate::algebra::{Matrix, Semiring};
 
 /// The value of a word is the sum, over all paths, of the initial weight, times each guard's
 /// value on its symbol, times the final weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Swfa<S: Semiring, G = Guard<S>> {
+    /// How its weights add and multiply.
     pub semiring: S,
+    /// What it reads.
     pub alphabet: Alphabet,
     /// One weight for each state.
     pub initial: Vec<S::Weight>,
@@ -17,14 +19,19 @@ pub struct Swfa<S: Semiring, G = Guard<S>> {
     pub transitions: Vec<Transition<G>>,
 }
 
+/// An edge, whose weight depends on the symbol.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition<G> {
+    /// A state, counted from 0.
     pub from: usize,
+    /// The same.
     pub to: usize,
+    /// Gives the weight of a symbol.
     pub guard: G,
 }
 
 impl<S: Semiring, G: GuardFunction<S>> Swfa<S, G> {
+    /// How many there are.
     pub fn states(&self) -> usize {
         self.initial.len()
     }
@@ -42,10 +49,25 @@ impl<S: Semiring, G: GuardFunction<S>> Swfa<S, G> {
         next
     }
 
-    /// The value of one word. For many, an [`Evaluator`](super::Evaluator) is faster.
+    /// The same after a whole word.
+    pub(crate) fn after(&self, weights: &[S::Weight], word: &[Symbol]) -> Vec<S::Weight> {
+        word.iter().fold(weights.to_vec(), |weights, x| self.step(&weights, x))
+    }
+
+    /// The weights of one symbol, from each state to each.
+    pub(crate) fn matrix(&self, symbol: &Symbol) -> Matrix<S::Weight> {
+        let semiring = &self.semiring;
+        let mut matrix = Matrix::from_fn(self.states(), |_, _| semiring.zero());
+        for Transition { from, to, guard } in &self.transitions {
+            let sum = &mut matrix[(*from, *to)];
+            *sum = semiring.add(sum, &guard.value(semiring, symbol));
+        }
+        matrix
+    }
+
+    /// The value of one word. For many, [`Model::values`](super::Model::values) is faster.
     pub fn value(&self, word: &[Symbol]) -> S::Weight {
-        let weights = word.iter().fold(self.initial.clone(), |weights, x| self.step(&weights, x));
-        self.semiring.dot(&weights, &self.finals)
+        self.semiring.dot(&self.after(&self.initial, word), &self.finals)
     }
 }
 

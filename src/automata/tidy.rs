@@ -21,8 +21,11 @@ const TERM_BITS: usize = 8;
 /// depend on the symbol alone.
 #[derive(Clone, Debug)]
 pub struct LinearForm<W> {
+    /// One weight for each state.
     pub initial: Vec<W>,
+    /// One weight for each state and output.
     pub finals: Vec<W>,
+    /// Rows are the states that a step leaves.
     pub matrices: Vec<Matrix<W>>,
 }
 

@@ -9,10 +9,12 @@ use crate::algebra::Rational;
 /// One output of a machine.
 pub type Output = Arc<str>;
 
+/// The value of a word, under any kind of model.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// Modulo a prime it is the residue from 0 up.
     Exact(Rational),
+    /// Of a DFA, or a boolean weight.
     Boolean(bool),
     /// Never NaN.
     Real(f64),
@@ -20,10 +22,12 @@ pub enum Value {
     Unknown,
     /// The tropical zero.
     Infinite,
+    /// Of a Moore or Mealy machine or a transducer.
     Outputs(Arc<[Output]>),
 }
 
 impl Value {
+    /// From names, such as `["ok", "error"]`.
     pub fn from_outputs<T: Into<Output>>(outputs: impl IntoIterator<Item = T>) -> Self {
         Self::Outputs(outputs.into_iter().map(Into::into).collect())
     }

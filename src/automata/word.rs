@@ -29,6 +29,7 @@ impl Symbol {
         Self::Number(if x < 0.0 { -rank } else { rank })
     }
 
+    /// A symbol of a vector alphabet.
     pub fn from_reals(channels: impl IntoIterator<Item = f64>) -> Self {
         Self::Word(Word::from_reals(channels))
     }
@@ -83,14 +84,17 @@ impl From<Word> for Symbol {
 pub struct Word(Arc<[Symbol]>);
 
 impl Word {
+    /// One after the other.
     pub fn join(prefix: &[Symbol], suffix: &[Symbol]) -> Self {
         prefix.iter().chain(suffix).cloned().collect()
     }
 
+    /// The same, with a symbol between them.
     pub fn around(prefix: &[Symbol], symbol: &Symbol, suffix: &[Symbol]) -> Self {
         prefix.iter().chain([symbol]).chain(suffix).cloned().collect()
     }
 
+    /// A word over a real alphabet.
     pub fn from_reals(reals: impl IntoIterator<Item = f64>) -> Self {
         reals.into_iter().map(Symbol::from_real).collect()
     }
@@ -100,6 +104,7 @@ impl Word {
         self.iter().map(Symbol::real)
     }
 
+    /// A word over text.
     pub fn from_text(text: &str) -> Self {
         text.chars().map(|character| i64::from(u32::from(character))).collect()
     }

@@ -23,7 +23,7 @@ pub struct Measuring {
     /// The CSV column of the output [default: output, y or value]
     #[arg(long, short = 'y', value_name = "NAME")]
     output_column: Option<String>,
-    /// The CSV column that tells several traces apart [default: trace or run, if there is one]
+    /// The CSV column that tells several traces apart [default: trace, run, session, case, trace_id or session_id, if there is one]
     #[arg(long, value_name = "NAME")]
     trace_column: Option<String>,
     /// Write an SVG of the measured values against the model's

@@ -1,6 +1,7 @@
 //! The `swfa` command.
 
 mod client;
+mod destination;
 mod learn;
 mod measurements;
 mod models;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use tokio::runtime::{Builder, Runtime};
 use tracing_subscriber::EnvFilter;
 
 /// The status for trouble of any kind. 1 is kept for a result that is merely negative.
@@ -77,7 +79,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    // On one thread, a black box's every line wakes no other.
+    let runtime = match command {
+        Command::Serve(_) => Runtime::new()?,
+        _ => Builder::new_current_thread().enable_all().build()?,
+    };
     let result = runtime.block_on(async {
         match command {
             Command::Serve(serve) => serve.run().await.map(|()| ExitCode::SUCCESS),

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::destination::Destination;
 use super::measurements::Measuring;
 use super::print;
 use super::shape::{Shape, word_argument};
-use super::source::{Destination, Sources};
+use super::source::Sources;
 use crate::automata::{Alphabet, Model, Value, Weights, Word};
 use crate::formats::expression::compile;
 use crate::formats::json::{Chance, Draw, Kind, NextSymbol, Operation, WordJson, parse, plain};

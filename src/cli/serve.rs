@@ -128,7 +128,8 @@ impl Serve {
             most: self.max_connections,
             timeout: Duration::from_secs(self.client_timeout_seconds),
         };
-        connections.serve(listener, service.clone().router(access), service.sessions, stop).await;
+        let sessions = service.sessions.clone();
+        connections.serve(listener, service.router(access), sessions, stop).await;
 
         Ok(store.checkpoint().await?)
     }

@@ -12,8 +12,8 @@ use super::shape::{Shape, read_text, word_argument};
 use crate::automata::Alphabet;
 use crate::formats::excerpt;
 use crate::formats::json::{
-    AlphabetJson, AnswerJson, ContinueJson, DisputePage, SessionPage, SessionView, Status,
-    ValueJson, ValueReader, Written, parse, to_text,
+    AlphabetJson, AnswerJson, ContinueJson, DisputePage, SessionPage, SessionView, ValueJson,
+    ValueReader, Written, parse, to_text,
 };
 
 #[derive(clap::Subcommand)]
@@ -200,11 +200,7 @@ impl Fork {
 }
 
 fn headline(SessionView { id, status, progress, spec, .. }: &SessionView) -> String {
-    let status = match status {
-        Status::Running => "running",
-        Status::Done => "done",
-        Status::Halted => "halted",
-    };
+    let status = status.name();
     let (states, queries) = (progress.states, progress.membership_queries + progress.repeats);
     let line = format!(
         "{id}  {status}, {states} states, {queries} queries  {}",

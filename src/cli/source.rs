@@ -1,19 +1,16 @@
-//! Where a command's models come from, and where its result goes.
+//! Where a command's models come from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::client::Location;
 use super::shape::{Shape, read_text};
 use crate::automata::{Alphabet, Model, ModelType, Weights};
-use crate::formats::json::{
-    Evidence, Kind, ModelSummary, Verification, parse, read_model, write_model,
-};
-use crate::formats::{Format, Hide, Located, Look, att, dot};
+use crate::formats::json::{Evidence, Kind, Verification, parse, read_model};
+use crate::formats::{Located, att, dot};
 
 /// What a command needs to read a model that is named on the command line.
 #[derive(clap::Args)]
@@ -146,49 +143,5 @@ impl Sources {
             None => read_text(name)?,
         };
         Ok(Source { name, text: text.trim_start_matches('\u{FEFF}').to_owned() })
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Result")]
-pub struct Destination {
-    /// How to write the result
-    #[arg(long, short, value_enum, default_value_t = Format::Json)]
-    format: Format,
-    /// What a drawing leaves out
-    #[arg(long, value_enum, value_name = "PARTS", value_delimiter = ',', conflicts_with = "store")]
-    hide: Vec<Hide>,
-    /// Draw only this state and its neighbours
-    #[arg(long, value_name = "STATE", conflicts_with = "store")]
-    around: Option<usize>,
-    /// Round a drawing's weights to four digits, if one is long
-    #[arg(long, conflicts_with = "store")]
-    rounded: bool,
-    /// Write it to this file, not to standard output
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Store it, and print its id
-    #[arg(long, conflicts_with_all = ["format", "output"])]
-    store: bool,
-}
-
-impl Destination {
-    pub async fn deliver(&self, model: &Model, location: &Location) -> Result<()> {
-        if self.store {
-            let client = location.connect().await?;
-            let stored: ModelSummary =
-                client.post("/v1/models", &json!({"model": write_model(model)})).await?;
-            client.close().await?;
-            return super::print(&format!("{}\n", stored.id));
-        }
-        let text = self.format.write_as(
-            model,
-            &Look { hidden: self.hide.clone(), around: self.around, is_rounded: self.rounded },
-        )?;
-        match &self.output {
-            Some(file) => std::fs::write(file, text)
-                .with_context(|| format!("cannot write {}", file.display())),
-            None => super::print(&text),
-        }
     }
 }

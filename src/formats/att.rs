@@ -10,6 +10,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use indexmap::IndexSet;
 
+use super::invalid::fault;
 use super::json::AlphabetJson;
 use super::{Invalid, Notation, excerpt};
 use crate::algebra::Rational;
@@ -33,7 +34,7 @@ pub fn write_symbols(alphabet: &Alphabet) -> Result<String, Invalid> {
     Ok(all.enumerate().map(|(number, name)| format!("{name}\t{number}\n")).collect())
 }
 
-fn names(alphabet: &Alphabet) -> Result<&IndexSet<String>, Invalid> {
+fn names(alphabet: &Alphabet) -> Result<&IndexSet<String, foldhash::fast::RandomState>, Invalid> {
     let Alphabet::Finite(names) = alphabet else {
         return Err(Invalid::new(format!("AT&T text needs a finite alphabet, not {alphabet}")));
     };
@@ -136,10 +137,6 @@ pub fn read(text: &str, alphabet: Option<&Alphabet>, weights: Weights) -> Result
     })
 }
 
-fn at(line: usize, cause: impl std::fmt::Display) -> Invalid {
-    Invalid::new(format!("line {line}: {cause}"))
-}
-
 fn split(text: &str) -> Vec<Line<'_>> {
     let numbered = text
         .lines()
@@ -149,14 +146,14 @@ fn split(text: &str) -> Vec<Line<'_>> {
 }
 
 /// The alphabet of all labels that occur in these files.
-pub fn labels_of(texts: &[&str]) -> Result<Alphabet, Invalid> {
+pub(crate) fn labels_of(texts: &[&str]) -> Result<Alphabet, Invalid> {
     let lines: Vec<Line> = texts.iter().flat_map(|text| split(text)).collect();
     let arcs = lines.iter().filter(|(_, fields)| fields.len() > 2);
     let symbols: IndexSet<&str> =
         arcs.clone().map(|(_, fields)| fields[2]).filter(|&label| label != EPSILON).collect();
     let is_numeric = symbols.iter().all(|label| label.parse::<u64>().is_ok());
     if let Some((line, _)) = arcs.clone().find(|(_, fields)| is_numeric && fields[2] == "0") {
-        return Err(at(
+        return Err(fault(
             *line,
             "the label 0 may be a symbol or OpenFst's epsilon; give the alphabet if it is a symbol",
         ));
@@ -180,7 +177,7 @@ fn labels_per_arc<'a, S: Notation>(
     let are_weights = semiring.weights() != Weights::Boolean
         && arcs.clone().all(|(_, fields)| semiring.parse(fields[3]).is_ok());
     match (arcs.clone().all(|(_, fields)| fields[2] == fields[3]), arcs.clone().next()) {
-        (true, Some((line, _))) if are_weights => Err(at(
+        (true, Some((line, _))) if are_weights => Err(fault(
             *line,
             "the fourth field may be a weight or the label again; write both, as five fields",
         )),
@@ -199,7 +196,7 @@ fn read_lines<S: Notation>(
     for (line, fields) in lines {
         let mut state = |field: &str| match field.parse() {
             Ok(number) => Ok(states.insert_full(number).0),
-            Err(_) => Err(at(*line, format!("{:?} is not a state number", excerpt(field)))),
+            Err(_) => Err(fault(*line, format!("{:?} is not a state number", excerpt(field)))),
         };
         let weight = |index: usize| match &fields[index.min(fields.len())..] {
             [] => Ok(semiring.one()),
@@ -209,9 +206,9 @@ fn read_lines<S: Notation>(
                 } else {
                     ""
                 };
-                at(*line, format!("{invalid}{hint}"))
+                fault(*line, format!("{invalid}{hint}"))
             }),
-            _ => Err(at(
+            _ => Err(fault(
                 *line,
                 format!("there are {} fields, but at most {} fit", fields.len(), index + 1),
             )),
@@ -219,7 +216,7 @@ fn read_lines<S: Notation>(
         let from = state(fields[0])?;
         if fields.len() <= 2 {
             if finals.insert(from, weight(1)?).is_some() {
-                return Err(at(*line, format!("state {} is made final twice", fields[0])));
+                return Err(fault(*line, format!("state {} is made final twice", fields[0])));
             }
             continue;
         }
@@ -238,7 +235,7 @@ fn read_lines<S: Notation>(
         let sum = guards
             .entry((from, to))
             .or_default()
-            .entry(x.map_err(|cause| at(*line, cause))?)
+            .entry(x.map_err(|cause| fault(*line, cause))?)
             .or_insert(semiring.zero());
         *sum = semiring.add(sum, &weight(2 + labels)?);
     }

@@ -7,6 +7,7 @@ use super::json::write_model;
 use super::{Invalid, Look, att, dot, drawing, expression, readable, regex};
 use crate::automata::Model;
 
+/// What a model can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
@@ -31,10 +32,12 @@ pub enum Format {
 }
 
 impl Format {
+    /// Refuses a model that the format cannot hold.
     pub fn write(self, model: &Model) -> Result<String, Invalid> {
         self.write_as(model, &Look::default())
     }
 
+    /// The same, for a drawing that is thinned out.
     pub fn write_as(self, model: &Model, look: &Look) -> Result<String, Invalid> {
         match self {
             Self::Dot => match model {
@@ -57,15 +60,6 @@ impl Format {
             Self::Regex => regex::write(model).map(|text| text + "\n"),
             Self::Att | Self::AttRounded => att::write(model, self == Self::AttRounded),
             Self::AttSymbols => att::write_symbols(model.alphabet()),
-        }
-    }
-
-    pub fn media_type(self) -> &'static str {
-        match self {
-            Self::Json => "application/json",
-            Self::Dot => "text/vnd.graphviz; charset=utf-8",
-            Self::Svg => "image/svg+xml",
-            _ => "text/plain; charset=utf-8",
         }
     }
 }

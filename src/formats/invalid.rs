@@ -7,18 +7,20 @@ use std::fmt::{self, Display};
 pub struct Invalid {
     /// The path to the offending value. Empty for the input as a whole.
     pub field: String,
+    /// What is wrong with it.
     pub cause: String,
     /// The input is not even JSON.
     pub malformed: bool,
 }
 
 impl Invalid {
+    /// For the input as a whole.
     pub fn new(cause: impl Display) -> Self {
         Self { field: String::new(), cause: cause.to_string(), malformed: false }
     }
 
     /// The same error, seen from the value that holds `field`.
-    pub fn at(mut self, field: impl Display) -> Self {
+    pub(crate) fn at(mut self, field: impl Display) -> Self {
         let dot = if self.field.is_empty() || self.field.starts_with('[') { "" } else { "." };
         self.field = format!("{field}{dot}{}", self.field);
         self
@@ -54,4 +56,9 @@ pub fn excerpt(text: impl Display) -> String {
     }
     let (head, tail) = (text.floor_char_boundary(KEPT), text.ceil_char_boundary(text.len() - KEPT));
     format!("{}…{}", &text[..head], &text[tail..])
+}
+
+/// An error in one line of a file.
+pub(super) fn fault(line: usize, cause: impl Display) -> Invalid {
+    Invalid::new(format!("line {line}: {cause}"))
 }

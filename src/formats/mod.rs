@@ -1,4 +1,16 @@
-//! Models, words and messages as text. Nothing here knows about HTTP or SQL.
+//! Models and data as text. Nothing here knows about HTTP or SQL.
+//!
+//! ```
+//! use swfa::automata::Model;
+//! use swfa::formats::{Format, dot, json};
+//!
+//! let text = r#"digraph { off -> on [label="press/click"]; on -> off [label="press/clack"] }"#;
+//! let switch = Model::from(dot::read(text, None)?);
+//!
+//! assert_eq!(json::read_model(Format::Json.write(&switch)?.as_bytes())?, switch);
+//! assert!(Format::Svg.write(&switch)?.contains("clack"));
+//! # Ok::<(), swfa::formats::Invalid>(())
+//! ```
 
 pub mod att;
 mod comparison;
@@ -14,12 +26,13 @@ pub mod plot;
 mod readable;
 pub mod regex;
 
-pub use comparison::{Comparison, Over};
+pub(crate) use comparison::{Comparison, Over};
 pub use drawing::{Hide, Look};
 pub use export::Format;
-pub use invalid::{Invalid, Located, excerpt};
-pub use notation::{Notation, rounded};
-pub use readable::readable;
+pub use invalid::Invalid;
+pub(crate) use invalid::{Located, excerpt};
+pub(crate) use notation::{Notation, rounded};
+pub(crate) use readable::readable;
 
 use crate::automata::{Alphabet, Guard, Weights};
 

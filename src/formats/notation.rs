@@ -114,7 +114,7 @@ impl Notation for Reals {
 
 impl Weights {
     /// Reads a word's value. Any number stands for its residue under modular weights.
-    pub fn parse_value(self, text: &str) -> Result<Value, Invalid> {
+    pub(crate) fn parse_value(self, text: &str) -> Result<Value, Invalid> {
         fn parse<S: Notation>(semiring: S, text: &str) -> Result<Value, Invalid> {
             semiring.parse(text).map(S::value)
         }

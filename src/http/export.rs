@@ -52,7 +52,7 @@ impl Export {
         // A browser that opens a drawing may style it, and do nothing else.
         let policy = (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'");
         Ok((
-            [(CONTENT_TYPE, format.media_type()), (X_CONTENT_TYPE_OPTIONS, "nosniff"), policy],
+            [(CONTENT_TYPE, media_type(format)), (X_CONTENT_TYPE_OPTIONS, "nosniff"), policy],
             text,
         )
             .into_response())
@@ -88,4 +88,13 @@ pub async fn export_hypothesis(
     let json =
         json.ok_or_else(|| Invalid::new(format!("hypothesis {number} was too large to keep")))?;
     export.write(compute(move || Ok(read_model(json.text().as_bytes())?)).await?.into()).await
+}
+
+fn media_type(format: Format) -> &'static str {
+    match format {
+        Format::Json => "application/json",
+        Format::Dot => "text/vnd.graphviz; charset=utf-8",
+        Format::Svg => "image/svg+xml",
+        _ => "text/plain; charset=utf-8",
+    }
 }

@@ -16,6 +16,7 @@ mod sessions;
 mod socket;
 mod teaching;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 pub use access::{Access, is_loopback, read_origin};
@@ -37,9 +38,19 @@ use crate::store::Store;
 pub const DEFAULT_MAX_BODY_MIB: usize = 64;
 pub const DEFAULT_IDLE_SECONDS: u64 = 300;
 
-/// What the routes work with.
+/// What the routes work with. Each layer clones it for each request, so it is one pointer.
 #[derive(Clone)]
-pub struct Service {
+pub struct Service(Arc<Parts>);
+
+impl Deref for Service {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+pub struct Parts {
     pub sessions: Sessions,
     pub models: Models,
     /// The most bytes in a request body or a WebSocket message.
@@ -52,13 +63,13 @@ impl Service {
     pub fn new(store: Store, residence: Residence, max_body_mib: usize) -> Self {
         let models = Models::new(store.clone());
         let sessions = Sessions::new(store.clone(), models.clone(), residence);
-        let service = Self {
+        let service = Self(Arc::new(Parts {
             relay: store.replica.map(|replica| relay::Relay::new(replica, sessions.clone()).into()),
             sessions,
             models,
             max_body: max_body_mib.saturating_mul(1 << 20),
             requests: Arc::default(),
-        };
+        }));
         if let Some(relay) = &service.relay {
             // The replica that a client has reached checks its access and the size of its request.
             let routes = routes()
@@ -72,9 +83,13 @@ impl Service {
     }
 
     pub fn router(self, access: Access) -> Router {
-        let api = routes().split_for_parts().0;
-        let api =
-            api.route_layer(middleware::from_fn_with_state(self.clone(), relay::reach_session));
+        let mut api = routes().split_for_parts().0;
+        if let Some(relay) = &self.relay {
+            api = api.route_layer(middleware::from_fn_with_state(
+                Arc::clone(relay),
+                relay::reach_session,
+            ));
+        }
         let layers = ServiceBuilder::new()
             .layer(middleware::from_fn_with_state(Arc::clone(&self.requests), monitoring::measure))
             .layer(TraceLayer::new_for_http().make_span_with(span))

@@ -84,7 +84,7 @@ impl Problem {
         }
     }
 
-    pub fn too_large(max_body: usize) -> Self {
+    fn too_large(max_body: usize) -> Self {
         Self::new(
             Code::TooLarge,
             format!("the request is larger than the limit of {} MiB", max_body >> 20),

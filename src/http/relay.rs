@@ -91,14 +91,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Middleware: runs a session's route here, or else where the session is.
 pub async fn reach_session(
-    State(service): State<Service>,
+    State(relay): State<Arc<Relay>>,
     request: Request,
     next: Next,
 ) -> Response {
-    let Some(relay) = service.relay.filter(|_| request.uri().path().starts_with("/v1/sessions/"))
-    else {
+    if !request.uri().path().starts_with("/v1/sessions/") {
         return next.run(request).await;
-    };
+    }
     let (parts, body) = request.into_parts();
     let body = match Bytes::from_request(Request::from_parts(parts.clone(), body), &()).await {
         Ok(body) => body,

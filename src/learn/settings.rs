@@ -5,12 +5,16 @@ use crate::automata::{Alphabet, Word};
 /// How long a black box is tested before its model is accepted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
+    /// About a tenth of the standard.
     Quick,
+    /// It errs on about one generated protocol in 100.
     #[default]
     Standard,
+    /// About ten times the standard.
     Thorough,
 }
 
+/// The learner, or a reference to measure it against.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
     /// The one that asks least.
@@ -33,7 +37,9 @@ impl Algorithm {
 /// Learning halts before it would pass either of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
+    /// Of the model.
     pub max_states: usize,
+    /// Repeats count too.
     pub max_queries: usize,
 }
 
@@ -46,16 +52,21 @@ impl Limits {
     pub const MACHINE: Self = Self { max_states: 4096, max_queries: 2_000_000 };
 }
 
+/// What a learner is told before it starts.
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// What words are made of.
     pub alphabet: Alphabet,
+    /// One that does not apply to the kind of model stands for the default.
     pub algorithm: Algorithm,
     /// How hard to test hypotheses. `None` leaves that to the teacher's verdicts.
     pub effort: Option<Effort>,
     /// The most states that a machine's black box can have. If given, a hypothesis is accepted
     /// only by a test suite that is complete for that many.
     pub state_bound: Option<usize>,
+    /// Where it halts.
     pub limits: Limits,
+    /// The same seed and the same answers give the same run.
     pub seed: u64,
     /// Words that are asked first, and that tests are derived from.
     pub examples: Vec<Word>,

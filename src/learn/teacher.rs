@@ -11,7 +11,9 @@ use crate::automata::{Value, Word};
 /// The answer to an equivalence query.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// The hypothesis is accepted.
     Equivalent,
+    /// The hypothesis is wrong on this word.
     Counterexample(Word),
     /// No verdict yet, but there are new facts to recall.
     Reconsider,
@@ -22,9 +24,11 @@ pub enum Verdict {
 pub struct TableReport {
     /// One for each state.
     pub prefixes: Vec<Word>,
+    /// The columns. The default learner of machines has none.
     pub suffixes: Vec<Word>,
     /// The cells of L*. In a weighted automaton's table each cell is an answer.
     pub rows: Vec<Arc<[Value]>>,
+    /// Only a weighted automaton has any.
     pub guards: GuardReport,
 }
 
@@ -32,13 +36,22 @@ pub struct TableReport {
 pub enum Event<'a, M> {
     /// The observation table or a guard learner has changed.
     Table(TableReport),
-    /// The best fit so far has this many states, and this error on held-out data.
-    Fitted { states: usize, error: f64 },
+    /// There is a new best fit.
+    Fitted {
+        /// How many it has.
+        states: usize,
+        /// On held-out data.
+        error: f64,
+    },
     /// The coming queries test this hypothesis.
     Testing(&'a M),
-    /// The hypothesis is given up, usually because it is wrong `on` a word. It comes along where
-    /// that costs nothing, since it may never have been shown.
-    Refuted { on: Option<&'a Word>, hypothesis: Option<&'a M> },
+    /// The hypothesis is given up.
+    Refuted {
+        /// The word that it is wrong on, if that is why.
+        on: Option<&'a Word>,
+        /// It comes along where that costs nothing, since it may never have been shown.
+        hypothesis: Option<&'a M>,
+    },
     /// A fact that this run never asked for is now its counterexample. A teacher that
     /// [offers](Teacher::offered) the word in a later run makes that run take the same path.
     Adopted(&'a Word),
@@ -48,7 +61,9 @@ pub enum Event<'a, M> {
 
 /// Answers a learner's queries. Only [`answer`](Self::answer) is required.
 pub trait Teacher: Send {
+    /// Of a word: a `Rational`, a `Value` for a machine, or `Option<f64>` for real weights.
     type Value: Clone + PartialEq + Send + Sync;
+    /// What it is shown as a hypothesis.
     type Model: Sync;
 
     /// The values of distinct words, in the same order. Only [`repeat`](Self::repeat) asks twice.
@@ -91,6 +106,7 @@ pub trait Teacher: Send {
         None
     }
 
+    /// For showing progress.
     fn notify(&mut self, _event: Event<'_, Self::Model>) {}
 
     /// Called between stretches of computing. An error ends the run. After
@@ -107,6 +123,7 @@ pub struct BlackBox<F, M> {
 }
 
 impl<F, M> BlackBox<F, M> {
+    /// The function is called once for each word, and again only if its answer is in doubt.
     pub fn new(function: F) -> Self {
         Self { function, model: PhantomData }
     }

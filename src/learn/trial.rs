@@ -46,9 +46,7 @@ pub trait Trial<T: Teacher> {
                 Verdict::Equivalent => return Ok(()),
                 Verdict::Reconsider => {}
                 Verdict::Counterexample(word) if refused.as_ref() == Some(&word) => {
-                    let detail =
-                        "The teacher insists on a counterexample that its own answer refutes.";
-                    return Err(Stop::Contradiction(detail.into()).into());
+                    return Err(Stop::insistence().into());
                 }
                 Verdict::Counterexample(word) => {
                     self.try_words(std::slice::from_ref(&word)).await?;

@@ -52,14 +52,6 @@ impl Ending {
     }
 }
 
-pub fn status_name(status: Status) -> &'static str {
-    match status {
-        Status::Running => "running",
-        Status::Done => "done",
-        Status::Halted => "halted",
-    }
-}
-
 impl Session {
     pub async fn end(self: &Arc<Self>, outcome: Outcome<Model>) -> Result<()> {
         self.save().await?;
@@ -105,10 +97,8 @@ impl Session {
             conflict,
             questions: WordJson::all(&self.spec.alphabet, &outcome.questions),
         };
-        let (status, final_table) = (
-            status_name(ending.status()),
-            write_table(&self.spec.alphabet, &table, history.clone()),
-        );
+        let (status, final_table) =
+            (ending.status().name(), write_table(&self.spec.alphabet, &table, history.clone()));
         (
             ending.clone(),
             SessionEnd {

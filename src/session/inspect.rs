@@ -1,8 +1,8 @@
-//! Looks at sessions. Nothing here asks a query, takes a lease or writes to the database.
+//! Looks at sessions. Nothing here hands out a query or takes a lease.
 
 use std::ops::Range;
 
-use super::ending::{Ending, status_name};
+use super::ending::Ending;
 use super::error::stored;
 use super::history::Step;
 use super::live::{Need, Session, State, content_id};
@@ -11,7 +11,7 @@ use crate::automata::Word;
 use crate::formats::json::{
     AnswerJson, AnswerPage, DisputePage, GuardsView, HypothesisView, ModelSummary, Phase, Progress,
     SessionPage, SessionView, Snapshot, SpecJson, Status, StepView, TableView, TeacherJson,
-    ValueJson, WordJson, Written, read_model, write_borders,
+    ValueJson, Verification, WordJson, Written, read_model, write_borders,
 };
 use crate::formats::{Comparison, Invalid};
 use crate::store::{Page, SessionFilter, SessionRow};
@@ -78,7 +78,8 @@ impl Sessions {
         name: Option<String>,
         page: Page,
     ) -> Result<SessionPage> {
-        let (filter, limit) = (SessionFilter { status: status.map(status_name), name }, page.limit);
+        let (filter, limit) =
+            (SessionFilter { status: status.map(Status::name), name }, page.limit);
         let mut rows = self.store.sessions(&filter, &Page { limit: limit + 1, ..page }).await?;
         let next = next_cursor(&mut rows, limit, |row| &row.id);
         let views = rows.into_iter().map(|row| match self.in_memory(&row.id) {
@@ -146,7 +147,10 @@ impl Sessions {
         let row =
             self.store.model(&model_id).await?.ok_or_else(|| ServiceError::no_model(&model_id))?;
         compute(move || {
-            let refuted = stored::<ModelSummary>(&row.summary)?.evidence.disagreements > 0;
+            // A finished fit may miss values too.
+            let evidence = stored::<ModelSummary>(&row.summary)?.evidence;
+            let refuted =
+                evidence.verification == Verification::Unverified && evidence.disagreements > 0;
             let hypothesis = Written::from_text(row.model).map_err(ServiceError::unreadable)?;
             Ok(HypothesisView { hypothesis_id: content_id(&hypothesis), hypothesis, refuted })
         })

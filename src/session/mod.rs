@@ -20,6 +20,7 @@ mod live;
 mod models;
 mod operation;
 mod registry;
+mod residence;
 mod revision;
 mod runner;
 mod saver;
@@ -34,7 +35,8 @@ use compute::compute_if_large;
 pub use error::ServiceError;
 pub use leases::{Socket, SocketId};
 pub use models::Models;
-pub use registry::{Residence, Sessions};
+pub use registry::Sessions;
+pub use residence::Residence;
 
 pub type Result<T> = std::result::Result<T, ServiceError>;
 

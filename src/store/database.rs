@@ -11,7 +11,7 @@ use super::Result;
 
 /// `FULL` syncs the log at every commit, which is what survives a power cut. macOS needs
 /// `fullfsync` for the same.
-const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
+pub(super) const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
     PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;";
 
 /// Any setting but `off` has a commit on disk when it returns.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sqlx::{AnyConnection, AssertSqlSafe};
 use tokio::sync::{mpsc, oneshot};
 
+use super::shortcut::Shortcut;
 use super::{Result, Store, Writer};
 
 /// The most rows in one commit.
@@ -41,10 +42,14 @@ impl Store {
 
 pub(super) async fn commit_in_groups(
     writer: Arc<Writer>,
+    mut shortcut: Option<Shortcut>,
     mut queue: mpsc::UnboundedReceiver<Append>,
 ) {
     let mut group = Vec::new();
     while queue.recv_many(&mut group, GROUP).await > 0 {
+        // Learners that these facts have woken start first, and rows that are on their way join.
+        tokio::task::yield_now().await;
+        group.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(GROUP - group.len()));
         let mut writer = match writer.lock().await {
             Ok(writer) => writer,
             Err(error) => {
@@ -53,7 +58,10 @@ pub(super) async fn commit_in_groups(
             }
         };
         let rows: Vec<&FactsRow> = group.iter().map(|append| &append.row).collect();
-        let together = insert(&mut writer, &rows).await;
+        let together = match &mut shortcut {
+            Some(shortcut) => shortcut.insert(&mut writer, &rows).await,
+            None => insert(&mut writer, &rows).await,
+        };
         let is_alone = group.len() == 1;
         for Append { row, done } in group.drain(..) {
             // One bad row, such as a deleted session's, must not fail the others.
@@ -67,17 +75,21 @@ pub(super) async fn commit_in_groups(
 }
 
 /// One statement, and so one transaction.
-pub(super) async fn insert(connection: &mut AnyConnection, rows: &[&FactsRow]) -> Result<()> {
-    let places = (0..rows.len()).map(|row| 4 * row);
+pub(super) fn insertion(rows: usize) -> String {
+    let places = (0..rows).map(|row| 4 * row);
     let values: Vec<String> =
         places.map(|n| format!("(${}, ${}, ${}, ${})", n + 1, n + 2, n + 3, n + 4)).collect();
-    let sql = format!(
+    format!(
         "INSERT INTO facts (session_id, sequence, progress, entry) VALUES {}",
         values.join(", ")
-    );
-    let query = rows.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, row| {
-        query.bind(&row.session_id).bind(row.sequence).bind(&row.progress).bind(&row.entry)
-    });
+    )
+}
+
+pub(super) async fn insert(connection: &mut AnyConnection, rows: &[&FactsRow]) -> Result<()> {
+    let query =
+        rows.iter().fold(sqlx::query(AssertSqlSafe(insertion(rows.len()))), |query, row| {
+            query.bind(&row.session_id).bind(row.sequence).bind(&row.progress).bind(&row.entry)
+        });
     query.execute(connection).await?;
     Ok(())
 }

@@ -5,6 +5,7 @@ mod facts;
 mod models;
 mod replica;
 mod sessions;
+mod shortcut;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -95,7 +96,8 @@ impl Store {
         let writer =
             Arc::new(Writer { database: database.clone(), connection: Mutex::new(writer) });
         let (appends, queue) = mpsc::unbounded_channel();
-        tokio::spawn(facts::commit_in_groups(Arc::clone(&writer), queue));
+        let shortcut = shortcut::Shortcut::open(database);
+        tokio::spawn(facts::commit_in_groups(Arc::clone(&writer), shortcut, queue));
         Ok(Self { readers, writer, appends, replica })
     }
 

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use proptest::prelude::*;
 use swfa::algebra::{
     ExactField, Field, Interpolant, LiftBudget, MAX_DIGITS, Matrix, NumberError, PrimeField,
-    Rational, Rationals, Semiring, interpolate, polynomial_value,
+    Rational, Rationals, Semiring, interpolate,
 };
 
 use crate::cases;
@@ -44,6 +44,14 @@ let (x, y) = (IBig::from(a[0]), IBig::from(b[0]));
         prop_assert_eq!(field.integer(pairs[0].0 as i64), exact((pairs[0].0 as i64).into()));
         prop_assert_eq!(field.dot(&a, &b), exact(a.iter().zip(&b).map(|(&a, &b)| IBig::from(a) * b).sum()));
         prop_assert_eq!(field.inverse(&a[0]).map(|inverse| field.mul(&inverse, &a[0])), (a[0] != 0).then_some(1));
+    }
+
+    #[test]
+    fn a_polynomial_is_reduced_late_but_rightly(field in fields(), terms in 0..6usize, bits in 0..64u32, is_negative: bool, below: u8) {
+        let x = (i64::MAX >> bits) * if is_negative { -1 } else { 1 };
+        let coefficients = vec![field.integer(-1 - i64::from(below % 2)); terms];
+        let exact = coefficients.iter().fold(IBig::ZERO, |value, &coefficient| value * x + coefficient);
+        prop_assert_eq!(field.polynomial(&coefficients, x), field.residue(&exact));
     }
 
     #[test]
@@ -100,7 +108,7 @@ let (x, y) = (IBig::from(a[0]), IBig::from(b[0]));
     #[test]
     fn interpolation_finds_the_polynomial(coefficients in prop::collection::vec(1..65_521u64, 1..8), start in -99..99i64) {
         let field = PrimeField::new(65_521).unwrap();
-        let value = |x| polynomial_value(&field, &coefficients, x);
+        let value = |x| field.polynomial(&coefficients, x);
         let mut interpolant = Interpolant::new(field, 9);
         prop_assert!((start..start + 20).all(|x| interpolant.push(x, value(x))));
         prop_assert_eq!(interpolant.degree(), coefficients.len() - 1);

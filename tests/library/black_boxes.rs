@@ -3,7 +3,7 @@
 use rand::RngExt;
 use swfa::algebra::{Rational, Rationals};
 use swfa::automata::{Alphabet, Model, Swfa, Word};
-use swfa::formats::readable;
+use swfa::formats::Format;
 use swfa::learn::{BlackBox, BuiltIn, Effort, Outcome, Settings, block_on, learn_swfa};
 
 use crate::common::{SHORT, seeded};
@@ -54,7 +54,9 @@ fn text(word: &[i64]) -> String {
 }
 
 fn transitions(model: Swfa<Rationals>) -> Vec<String> {
-    readable(&Model::from(model))
+    Format::Text
+        .write(&Model::from(model))
+        .unwrap()
         .lines()
         .skip(1)
         .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))

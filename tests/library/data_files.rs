@@ -2,15 +2,15 @@
 
 use swfa::automata::{Alphabet, MachineKind};
 use swfa::formats::data::{Dataset, Rows};
-use swfa::formats::json::{WordJson, plain};
+use swfa::formats::json::{ValueJson, WordJson};
 
 fn read(text: &str, alphabet: Option<Alphabet>) -> Result<(MachineKind, String), String> {
     let mut rows = Rows::default();
     let dataset = rows.add_labelled("file", text).and_then(|()| rows.finish(None, alphabet));
     let Dataset { kind, alphabet, examples } = dataset.map_err(|error| error.to_string())?;
-    let examples = examples
-        .iter()
-        .map(|(word, value)| format!("{} {}", WordJson::new(&alphabet, word), plain(value)));
+    let examples = examples.iter().map(|(word, value)| {
+        format!("{} {}", WordJson::new(&alphabet, word), ValueJson::new(value))
+    });
     Ok((kind, Vec::from_iter(examples).join("; ")))
 }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use swfa::automata::{Machine, MachineKind, Word};
 use swfa::formats::dot::read;
-use swfa::formats::json::plain;
+use swfa::formats::json::ValueJson;
 
 use crate::cases;
 
@@ -22,7 +22,7 @@ __start0 -> locked;
 fn value(machine: &Machine, word: &[&str]) -> String {
     let word: Word =
         word.iter().map(|name| machine.alphabet().position_of(name).unwrap()).collect();
-    plain(&machine.value(&word))
+    ValueJson::new(&machine.value(&word)).to_string()
 }
 
 #[test]

@@ -28,6 +28,18 @@ proptest! {
     #![proptest_config(cases(60))]
 
     #[test]
+    fn long_sums_carry_and_cancel(states in 4..8usize, digits in 0..12usize, seed: u64) {
+        let (alphabet, random) = (Alphabet::Integer { min: i64::MIN, max: i64::MAX }, &mut seeded(seed));
+        // Digits that are all ones make every carry run on.
+        let ones = Rational::from((dashu_int::IBig::ONE << (64 * digits)) - 1);
+        let recipe = Recipe { magnitude: 2, ..Recipe::dense(alphabet.clone(), GuardClass::Polynomial, states, 2) };
+        let swfa = recipe.draw(Rationals, random).map(Rationals, &mut |w| if digits == 0 { w.clone() } else { Rationals.mul(w, &ones) });
+        let mut words: Vec<Word> = (0..4).map(|_| random_word(&alphabet, 4, random)).collect();
+        words.push(Word::from_iter([1, -1, 0, 1 << 31, i64::MIN, i64::MAX]));
+        prop_assert_eq!(swfa.values(&words), Ok(words.iter().map(|word| swfa.value(word)).collect()));
+    }
+
+    #[test]
     fn batches_agree_with_the_definition(states in 0..4usize, seed: u64) {
         let (alphabet, random) = (Alphabet::Integer { min: -2, max: 2 }, &mut seeded(seed));
         let recipe = Recipe { density: 0.7, ..Recipe::dense(alphabet.clone(), GuardClass::Piecewise, states, 2) };

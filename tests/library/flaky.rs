@@ -78,6 +78,15 @@ fn one_wrong_answer_is_found_wherever_it_falls() {
 }
 
 #[test]
+fn the_outcome_counts_the_answers_that_lost() {
+    for wrong in 0..2 {
+        let mut black_box = Flaky::swfa(3, 0.0, 1);
+        black_box.wrong_at = 100..100 + wrong;
+        assert_eq!(black_box.learn(Some(Effort::Quick), 1).outvoted, wrong);
+    }
+}
+
+#[test]
 fn rare_wrong_answers_cost_less_than_a_second_run() {
     for black_box in [|rate, seed| Flaky::swfa(10, rate, seed), Flaky::protocol, Flaky::validator] {
         for seed in 0..4 {

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use swfa::algebra::{PrimeField, Rationals};
 use swfa::automata::{Alphabet, GuardClass, Model, Weights};
+use swfa::formats::Format;
 use swfa::formats::expression::compile;
 use swfa::formats::json::{WordJson, parse, read_model, write_model};
-use swfa::formats::{Format, readable};
 
 use crate::cases;
 use crate::common::{Recipe, SHORT, difference, random_word, seeded};
@@ -67,9 +67,13 @@ proptest! {
 #[test]
 fn symbols_cannot_write_to_the_terminal() {
     let alphabet = Alphabet::finite(["\u{1B}[2J", "two\nlines"]);
-    let page = readable(
-        &Recipe::dense(alphabet, GuardClass::Table, 1, 0).draw(Rationals, &mut seeded(1)).into(),
-    );
+    let page = Format::Text
+        .write(
+            &Recipe::dense(alphabet, GuardClass::Table, 1, 0)
+                .draw(Rationals, &mut seeded(1))
+                .into(),
+        )
+        .unwrap();
     assert_eq!(page.lines().count(), 4);
     assert!(!page.contains('\u{1B}'), "{page}");
 }

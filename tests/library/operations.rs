@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use swfa::algebra::{Booleans, Naturals, PrimeField, Rationals, Reals, Semiring, Tropical};
 use swfa::automata::{
-    Alphabet, Budget, Combination, GuardClass, GuardFunction, Model, OperationError, Swfa, Symbol,
-    Weights, Word,
+    Alphabet, Budget, BuiltInSemiring, Combination, Guard, GuardClass, GuardFunction, Model,
+    OperationError, Swfa, Symbol, Transition, Value, Weights, Word,
 };
+use swfa::formats::att;
 use swfa::formats::expression::{compile, write};
 use swfa::formats::json::{read_model, write_model};
-use swfa::formats::{Notation, att};
 
 use crate::cases;
 use crate::common::{Recipe, SHORT, random_word, seeded};
@@ -36,7 +36,7 @@ fn star<S: Semiring>(a: &Swfa<S>, word: &[Symbol]) -> S::Weight {
 }
 
 /// The weights are small integers, so even floats compute exactly.
-fn check<S: Notation>(
+fn check<S: BuiltInSemiring>(
     semiring: S,
     (alphabet, left, right): &(Alphabet, GuardClass, GuardClass),
     states: [usize; 2],
@@ -169,4 +169,39 @@ fn a_result_past_a_limit_is_refused() {
     };
     assert_eq!(square("[x^600]"), Err(OperationError::DegreeTooHigh));
     assert_eq!(square(&"9".repeat(60_000)), Err(OperationError::NumberTooLarge));
+}
+
+#[test]
+fn a_product_of_dense_models_takes_no_more_than_its_size() {
+    let dense = |seed| {
+        Recipe::dense(SHORT, GuardClass::Polynomial, 40, 1).draw(Rationals, &mut seeded(seed))
+    };
+    let (a, b) = (dense(1), dense(2));
+    let product = a.product(&b, &mut Budget(8 * (a.size() + b.size()))).unwrap();
+    let [none, one] = [Word::default(), Word::from_iter([7])];
+    assert_eq!(
+        product.value(&one),
+        Rationals.dot(&[a.value(&none), a.value(&one)], &[b.value(&one), b.value(&none)])
+    );
+}
+
+#[test]
+fn many_parallel_transitions_add_up() {
+    let alphabet = crate::common::machines::inputs(5001);
+    let transition = |x: i64| Transition {
+        from: 0,
+        to: 0,
+        guard: Guard::table(&Rationals, [(x, (x + 1).into())]),
+    };
+    let (ends, transitions) = (vec![1.into()], (0..5001).map(transition).collect());
+    let model = Model::from(Swfa {
+        semiring: Rationals,
+        alphabet,
+        initial: ends.clone(),
+        finals: ends,
+        transitions,
+    });
+    let words = Vec::from_iter((0..5001).map(|x| Word::from_iter([x])));
+    let doubled = (1..=5001).map(|value| Value::Exact((2 * value).into())).collect();
+    assert_eq!(model.combine(Combination::Sum, &model).unwrap().values(&words), Ok(doubled));
 }

@@ -1,11 +1,15 @@
 //! Recorded values and samples.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use proptest::prelude::*;
 use rand::RngExt;
 use swfa::algebra::Reals;
 use swfa::automata::{Alphabet, Distribution, Simulator, Swfa, Symbol, Word};
 use swfa::learn::{
-    Algorithm, Fit, Run, Settings, Stop, Tuning, Unwatched, Watcher, fit_recordings, fit_sample,
+    Algorithm, Fit, Limits, Run, Settings, Stop, Teacher, Tuning, Unwatched, Watcher, block_on,
+    fit_recordings, fit_sample, learn_real,
 };
 
 use crate::cases;
@@ -144,6 +148,49 @@ fn a_cancelled_fit_gives_its_best_so_far() {
             && outcome.model.is_some()
             && outcome.fit.is_some()
     );
+}
+
+#[test]
+fn a_cancel_at_the_last_moment_keeps_the_model() {
+    /// Cancels at one look, counted from 1, and counts them.
+    struct Late(usize, AtomicUsize);
+
+    impl Teacher for Late {
+        type Value = Option<f64>;
+        type Model = Swfa<Reals>;
+        async fn answer(&mut self, words: &[Word]) -> Result<Vec<Option<f64>>, Stop> {
+            Ok(words.iter().map(|word| Some(word.reals().sum::<f64>().tanh())).collect())
+        }
+        fn proceed(&self) -> Result<(), Stop> {
+            if self.1.fetch_add(1, Relaxed) + 1 == self.0 { Err(Stop::Cancelled) } else { Ok(()) }
+        }
+    }
+    let (tuning, source) =
+        (Tuning { states: Some(2), ..Tuning::default() }, random_source(2, 2, &mut seeded(1)));
+    let sample = Distribution::new(&source).unwrap().draw(200, &mut seeded(1)).unwrap();
+    let settings = Settings {
+        limits: Limits { max_queries: 300, ..Limits::REAL },
+        ..Settings::for_reals(UNIT)
+    };
+    let fits: [&dyn Fn(&mut Late) -> _; 3] = [
+        &|late| {
+            fit_recordings(&settings, &tuning, vec![spring_trace(200, 0.01, &mut seeded(1))], late)
+        },
+        &|late| fit_sample(&Settings::for_reals(source.alphabet.clone()), &tuning, &sample, late),
+        &|late| block_on(learn_real(&settings, &tuning, &[], late)),
+    ];
+    for (kind, fit) in fits.into_iter().enumerate() {
+        let mut patient = Late(0, 0.into());
+        assert_eq!(fit(&mut patient).halt, None);
+        let looks = patient.1.into_inner();
+        for look in looks - 2..=looks {
+            let outcome = fit(&mut Late(look, 0.into()));
+            assert!(
+                outcome.halt.unwrap().stop == Stop::Cancelled && outcome.model.is_some(),
+                "fit {kind}, look {look} of {looks}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Regexes to DFAs and back.
 
 use proptest::prelude::*;
-use swfa::automata::{Alphabet, Machine, Model, Regex};
+use swfa::automata::{Alphabet, Machine, Model};
 use swfa::formats::json::{read_model, write_model};
 use swfa::formats::regex::{compile, write};
 
@@ -11,7 +11,7 @@ use crate::common::text::{AWKWARD, accepts, probes, random_pattern};
 
 /// The regex that is found from the automaton alone.
 fn rewritten(dfa: &Machine) -> String {
-    write(&dfa.clone().with_regex(Regex::nothing()).into()).unwrap()
+    write(&dfa.clone().without_regex().into()).unwrap()
 }
 
 proptest! {

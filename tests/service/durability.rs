@@ -146,3 +146,43 @@ fn deleting_a_session_wakes_its_workers_and_keeps_its_model() {
 fn kills_at_random_moments_under_load_lose_nothing() {
     assert!(crate::remote::survive(&mut [Server::start(&[])], 8, 1).interrupted > 0);
 }
+
+#[test]
+fn a_long_log_comes_back_whole_and_in_order() {
+    let (mut server, length) = (Server::start(&[]), 30_000);
+    let session = server.open(&json!({"kind": "swfa", "alphabet": {"type": "integer"}}));
+    let answer =
+        |x: usize| json!({"word": [1000, 2000, 3000, 4000, 5000, x], "value": x.to_string()});
+    let answers = Vec::from_iter((0..length).map(answer));
+    for batch in answers.chunks(700) {
+        server.exchange(&session, &json!({"answers": batch, "limit": 0}));
+    }
+    server.crash();
+    for first in (0..length).step_by(10_000) {
+        let page = server.get(&format!("{session}/answers?limit=10000&after={first}")).ok();
+        assert!(page["total"] == length && page["answers"] == json!(answers[first..][..10_000]));
+    }
+}
+
+#[test]
+fn a_locked_database_holds_up_only_the_write() {
+    let server = Server::on_sqlite(&[]);
+    let session = server.open(&json!({"kind": "swfa", "alphabet": {"type": "integer"}}));
+    let hand_in =
+        |x| server.exchange(&session, &json!({"answers": [{"word": [x], "value": 1}], "limit": 0}));
+    let other = rusqlite::Connection::open(server.database()).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| hand_in(0));
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        assert_eq!(server.get("/healthz").status, 200);
+        assert!(!waiting.is_finished());
+        other.execute_batch("COMMIT").unwrap();
+    });
+
+    // Single answers must not keep the write-ahead log from being reused.
+    (1..1500).for_each(|x| drop(hand_in(x)));
+    let log = std::fs::metadata(server.database().with_extension("db-wal")).unwrap();
+    assert!(log.len() < 8 << 20, "{} bytes", log.len());
+    assert_eq!(server.get(&session).ok()["progress"]["membership_queries"], 1500);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use swfa::automata::{Alphabet, Machine, Model};
-use swfa::formats::json::{WordJson, plain};
+use swfa::formats::json::WordJson;
 
 use crate::common::machines::{KINDS, random_machine};
 use crate::common::{random_word, seeded};
@@ -95,7 +95,7 @@ save_automaton_to_file(machine, "back")
         let value =
             Model::from(machine_of(&model)).values(std::slice::from_ref(&word)).unwrap().remove(0);
         match name {
-            "dfa" => assert_eq!(steps.last().unwrap().to_lowercase(), plain(&value)),
+            "dfa" => assert_eq!(steps.last().unwrap().to_lowercase(), value.to_string()),
             _ => assert!(
                 steps.iter().rev().zip(value.outputs().iter().rev()).all(|(a, b)| **a == **b),
                 "{printed}"

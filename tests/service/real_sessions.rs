@@ -113,6 +113,7 @@ fn unknown_answers_and_a_budget_end_in_the_best_fit() {
             .contains("No model was found that meets every answer")
     );
     assert_eq!(server.get(&format!("{session}/answers")).ok()["answers"][9]["value"], "unknown");
+    assert_eq!(server.get(&format!("{session}/hypothesis")).ok()["refuted"], false);
 }
 
 #[test]
@@ -298,4 +299,27 @@ fn what_cannot_be_fitted_is_refused() {
             &["answers[0].value"],
         );
     }
+}
+
+#[test]
+fn a_finished_fit_can_be_copied_and_go_on_after_a_cancel() {
+    let server = Server::start(&[]);
+    let example = |x: f64, value: f64| json!({"word": [x], "value": value});
+    let mut examples =
+        Vec::from_iter((0..30).map(|x| example(f64::from(x) / 30.0, f64::from(x % 7))));
+    // A repeated measurement of one symbol is no trace.
+    examples.push(example(0.0, 0.5));
+    let session = server.open(&with(
+        &spec(),
+        json!({"teacher": "none", "examples": examples, "fit": {"mask_size": 4}}),
+    ));
+    let ending = |message: Value| {
+        server.exchange(&session, &message);
+        teach(|message| server.exchange(&session, message), 100, |_| panic!("nothing is asked"))
+    };
+    assert_eq!(ending(json!({}))["type"], "done");
+    assert_eq!(server.post(&format!("{session}/fork"), "{}").status, 201);
+
+    server.post(&format!("{session}/cancel"), "{}").ok();
+    assert_eq!(ending(json!({"answers": [example(-0.5, 1.0)]}))["type"], "done");
 }

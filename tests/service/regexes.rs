@@ -1,7 +1,7 @@
 //! Regexes and inference from examples, over HTTP and on the command line.
 
 use serde_json::{Value, json};
-use swfa::automata::{Model, Regex};
+use swfa::automata::Model;
 use swfa::formats::regex::{compile, write};
 
 use crate::common::seeded;
@@ -207,8 +207,7 @@ fn a_regex_means_the_same_in_python_javascript_and_rust() {
             words.into_iter().filter(|word| word.chars().count() < 12).collect();
         let verdicts: Vec<bool> = words.iter().map(|word| accepts(&dfa, word)).collect();
         let pattern =
-            write(&Model::from(if is_small { dfa.with_regex(Regex::nothing()) } else { dfa }))
-                .unwrap();
+            write(&Model::from(if is_small { dfa.without_regex() } else { dfa })).unwrap();
         let rust = regex::Regex::new(&format!("^(?:{pattern})$")).unwrap();
         assert_eq!(
             Vec::from_iter(words.iter().map(|word| rust.is_match(word))),

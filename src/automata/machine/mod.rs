@@ -23,6 +23,7 @@ pub const MAX_OUTPUTS: usize = 1 << 26;
 /// A symbol of a finite alphabet, or an interval of a wide one, as its position.
 pub type Input = u32;
 
+/// Where a machine's outputs are, and so what the value of a word is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MachineKind {
     /// A word's value is whether its last state accepts.
@@ -47,7 +48,7 @@ impl MachineKind {
     }
 
     /// Says why no machine of this kind has `value` on a word of `length` inputs.
-    pub fn check_value(self, length: usize, value: &Value) -> Result<(), String> {
+    pub(crate) fn check_value(self, length: usize, value: &Value) -> Result<(), String> {
         let (outputs, needed, rule) = match (self, value) {
             (Self::Dfa, Value::Boolean(_)) => return Ok(()),
             (Self::Transducer, Value::Outputs(_)) if length > 0 => return Ok(()),
@@ -178,29 +179,34 @@ impl Machine {
     }
 
     /// Refuses a size that is too large to build.
-    pub fn check_size(states: usize, inputs: usize) -> Result<(), OperationError> {
+    pub(crate) fn check_size(states: usize, inputs: usize) -> Result<(), OperationError> {
         match states.checked_mul(inputs) {
             Some(..=MAX_TRANSITIONS) => Ok(()),
             _ => Err(OperationError::TooManyTransitions(states, inputs)),
         }
     }
 
+    /// Which of the four it is.
     pub fn kind(&self) -> MachineKind {
         self.kind
     }
 
+    /// What it reads.
     pub fn alphabet(&self) -> &Alphabet {
         &self.alphabet
     }
 
+    /// How many there are.
     pub fn states(&self) -> usize {
         self.targets.len() / self.inputs
     }
 
+    /// All of them, in the alphabet's order.
     pub fn inputs(&self) -> std::ops::Range<Input> {
         0..self.inputs as Input
     }
 
+    /// The state that it starts in.
     pub fn initial(&self) -> usize {
         self.initial
     }
@@ -211,6 +217,7 @@ impl Machine {
         (0..self.states()).flat_map(move |state| inputs.clone().map(move |input| (state, input)))
     }
 
+    /// The state that an input leads to.
     pub fn target(&self, state: usize, input: Input) -> usize {
         self.targets[state * self.inputs + input as usize] as usize
     }
@@ -237,12 +244,13 @@ impl Machine {
         self.inputs().all(|input| self.target(state, input) == state)
     }
 
+    /// The word must be over the machine's alphabet.
     pub fn value(&self, word: &[Symbol]) -> Value {
         self.value_from(self.initial, word.iter().map(|symbol| self.input_of(symbol.number())))
     }
 
     /// The value of a word if `state` were the initial one.
-    pub fn value_from(&self, mut state: usize, word: impl Iterator<Item = Input>) -> Value {
+    pub(crate) fn value_from(&self, mut state: usize, word: impl Iterator<Item = Input>) -> Value {
         if self.kind == MachineKind::Dfa {
             let last = word.fold(state, |state, input| self.target(state, input));
             return self.distinct_labels[self.labels[last] as usize].clone();

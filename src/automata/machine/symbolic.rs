@@ -41,7 +41,7 @@ impl Machine {
         !self.starts.is_empty()
     }
 
-    pub fn input_of(&self, symbol: i64) -> Input {
+    pub(crate) fn input_of(&self, symbol: i64) -> Input {
         match self.is_symbolic() {
             true => self.starts.partition_point(|&start| start <= symbol) as Input - 1,
             false => symbol as Input,
@@ -49,7 +49,7 @@ impl Machine {
     }
 
     /// The symbols of an input.
-    pub fn span_of(&self, input: Input) -> Span {
+    pub(crate) fn span_of(&self, input: Input) -> Span {
         let (first, last) = match self.starts.get(input as usize..) {
             Some([start, next, ..]) => (*start, next - 1),
             Some([start]) => (*start, i64::MAX),
@@ -72,6 +72,7 @@ impl Machine {
         edges
     }
 
+    /// For a DFA.
     pub fn accepts(&self, state: usize) -> bool {
         self.state_label(state) == Some(&Value::Boolean(true))
     }
@@ -82,12 +83,18 @@ impl Machine {
     }
 
     /// The regex that it was made from. [`to_regex`](Self::to_regex) checks it before use.
+    #[doc(hidden)]
     pub fn regex(&self) -> Option<&Regex> {
         self.hint.0.as_ref()
     }
 
-    pub fn with_regex(self, regex: Regex) -> Self {
+    pub(crate) fn with_regex(self, regex: Regex) -> Self {
         Self { hint: Hint(Some(regex)), ..self }
+    }
+
+    /// Forgets the regex that it was made from, so that an export finds one from the automaton alone.
+    pub fn without_regex(self) -> Self {
+        Self { hint: Hint(None), ..self }
     }
 
     /// Accepted words that together take each edge of a DFA that can lead to acceptance, nearest first.

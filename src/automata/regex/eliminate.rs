@@ -26,7 +26,7 @@ enum Order {
 
 impl Machine {
     /// A short regex for a DFA over text, checked to match the same strings.
-    pub fn to_regex(&self) -> Result<Regex, OperationError> {
+    pub(crate) fn to_regex(&self) -> Result<Regex, OperationError> {
         if *self.alphabet() != Alphabet::Text {
             return Err(OperationError::NotText(
                 self.kind().to_string(),

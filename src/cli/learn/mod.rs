@@ -2,12 +2,14 @@
 
 mod data;
 mod fit;
+mod learned;
 mod lesson;
 mod link;
 mod person;
 mod program;
 mod progress;
 mod regex;
+mod resume;
 mod spec;
 mod tuning;
 mod worker;
@@ -45,8 +47,9 @@ impl Learn {
             has_source,
             "give a program after --, or --connect, --teacher, --interactive or examples"
         );
+        let data = target.data()?;
         let client = lesson.keeping.location.connect().await?;
-        let subject = target.subject(&client, lesson.has_black_box()).await?;
+        let subject = target.subject(&client, data, lesson.has_black_box()).await?;
         report(&lesson, &client, subject, |_| Ok(())).await
     }
 }

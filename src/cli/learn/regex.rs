@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::data::Data;
-use super::lesson::{Learned, Lesson, Subject};
+use super::learned::Learned;
+use super::lesson::{Lesson, Subject};
 use super::spec::Search;
 use crate::automata::{Alphabet, Model, Value};
 use crate::cli::print;

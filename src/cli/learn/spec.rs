@@ -71,13 +71,22 @@ pub struct Search {
 }
 
 impl Target {
+    pub fn data(&self) -> Result<Option<Dataset>> {
+        self.data.read(self.shape.kind, self.shape.alphabet()?)
+    }
+
     /// `is_asked` says whether a black box answers.
-    pub async fn subject(&self, client: &Client, is_asked: bool) -> Result<Subject> {
+    pub async fn subject(
+        &self,
+        client: &Client,
+        data: Option<Dataset>,
+        is_asked: bool,
+    ) -> Result<Subject> {
         if let Some(id) = &self.session {
             return Ok(Subject::Session(id.clone()));
         }
         let alphabet = self.shape.alphabet()?;
-        let data = self.data.read(self.shape.kind, alphabet.clone())?;
+
         let kind = match (self.shape.kind, &self.teacher, &data) {
             (Some(kind), ..) => kind,
             (_, Some(id), _) => {

@@ -12,9 +12,10 @@ mod table;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-pub use spec::DataFile;
+pub(crate) use spec::DataFile;
 use spelling::{Spelling, alphabet_of};
 
+use super::invalid::fault;
 use super::json::{WordJson, plain};
 use super::{Invalid, Located, excerpt};
 use crate::automata::{Alphabet, MAX_WORD_LENGTH, MachineKind, Value, Word};
@@ -29,15 +30,14 @@ struct Row {
 #[derive(Default)]
 pub struct Rows(Vec<(String, Vec<Row>)>);
 
+/// What [`infer_machine`](crate::learn::infer_machine) takes.
 pub struct Dataset {
+    /// As given, or as the values suggest.
     pub kind: MachineKind,
+    /// As given, or as the words suggest.
     pub alphabet: Alphabet,
     /// Each word once.
     pub examples: Vec<(Word, Value)>,
-}
-
-fn fault(line: usize, cause: impl std::fmt::Display) -> Invalid {
-    Invalid::new(format!("line {line}: {cause}"))
 }
 
 /// Without a byte order mark.

@@ -21,7 +21,8 @@ pub struct DataFile {
     input_columns: Vec<String>,
     /// Default: `output`, `y` or `value`.
     output_column: Option<String>,
-    /// Tells several traces apart. Default: `trace` or `run`, if there is one.
+    /// Tells several traces apart. Default: `trace`, `run`, `session`, `case`, `trace_id` or
+    /// `session_id`, if there is one.
     trace_column: Option<String>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::fault;
@@ -37,7 +38,7 @@ pub struct Edge {
 #[derive(Default)]
 pub struct Graph {
     pub attributes: Attributes,
-    pub nodes: IndexMap<Rc<str>, Node>,
+    pub nodes: IndexMap<Rc<str>, Node, RandomState>,
     pub edges: Vec<Edge>,
 }
 

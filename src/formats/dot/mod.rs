@@ -10,7 +10,7 @@ mod write;
 pub use read::read;
 pub use write::write;
 
-use super::Invalid;
+use super::invalid::fault;
 use scanner::Scanner;
 
 /// Whether the text starts as a graph does.
@@ -18,8 +18,4 @@ pub fn is_dot(text: &str) -> bool {
     let first = Scanner::new(text).next();
     first
         .is_ok_and(|token| ["digraph", "strict", "graph"].iter().any(|word| token.is_keyword(word)))
-}
-
-fn fault(line: usize, cause: impl std::fmt::Display) -> Invalid {
-    Invalid::new(format!("line {line}: {cause}"))
 }

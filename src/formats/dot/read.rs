@@ -1,8 +1,9 @@
 //! Finds the machine in a graph.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::graph::{Edge, Graph, Node, parse};
@@ -70,7 +71,7 @@ struct Reader<'a> {
 
 #[derive(Default)]
 struct Transitions {
-    inputs: IndexSet<String>,
+    inputs: IndexSet<String, RandomState>,
     /// By state and input: the target, the label, and the line.
     table: HashMap<(usize, usize), (usize, Option<Value>, usize)>,
 }

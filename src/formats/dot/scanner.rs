@@ -58,8 +58,11 @@ impl<'a> Scanner<'a> {
     fn take(&mut self, bytes: usize) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(bytes);
-        self.line += taken.matches('\n').count() + taken.matches('\r').count();
-        self.line -= taken.matches("\r\n").count();
+        let mut last = 0;
+        for byte in taken.bytes() {
+            self.line += usize::from(byte == b'\r' || (byte == b'\n' && last != b'\r'));
+            last = byte;
+        }
         taken
     }
 

@@ -46,6 +46,7 @@ pub enum Hide {
 /// What a drawing shows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Look {
+    /// What is left out.
     pub hidden: Vec<Hide>,
     /// Only this state, the states that it leads to, and a few that lead to it.
     pub around: Option<usize>,

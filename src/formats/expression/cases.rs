@@ -140,8 +140,11 @@ impl<S: Notation> Parser<'_, S> {
         let is_finite = matches!(alphabet, Alphabet::Finite(_));
         let mut tests = Vec::new();
         let is_number = digits(self.rest().trim_start_matches('-')) > 0;
+        // Placing an error takes a pass over the text, too dear for each long coefficient.
+        let may_be_bound = is_number
+            && (matches!(alphabet, Alphabet::Real(_)) || self.numeral().parse::<i64>().is_ok());
         if let Some(bound) =
-            symbol.or_else(|| is_number.then(|| self.bound(alphabet).ok()).flatten())
+            symbol.or_else(|| may_be_bound.then(|| self.bound(alphabet).ok()).flatten())
         {
             tests.extend(self.relation().map(|[below, at, above]| (bound, [above, at, below])));
             if tests.is_empty() {

@@ -22,7 +22,7 @@ use super::{Invalid, Notation};
 use crate::automata::{Alphabet, Budget, Model, OperationError, Weights, with_semiring, with_swfa};
 
 /// The most bytes in an expression, read or written.
-pub const MAX_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// The most brackets around any part of an expression.
 const MAX_DEPTH: usize = 100;

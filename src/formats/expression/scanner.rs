@@ -95,11 +95,15 @@ impl<'a, S: Notation> Parser<'a, S> {
 
     /// A whole number, with a sign or without.
     pub fn integer<T: std::str::FromStr>(&mut self, what: &str) -> Parsed<T> {
-        let sign = usize::from(self.rest().starts_with('-'));
-        let length = sign + digits(&self.rest()[sign..]);
-        let number = self.rest()[..length].parse().map_err(|_| self.expected(what))?;
-        self.advance(length);
+        let number = self.numeral().parse().map_err(|_| self.expected(what))?;
+        self.advance(self.numeral().len());
         Ok(number)
+    }
+
+    /// The sign and the digits that come next.
+    pub fn numeral(&self) -> &str {
+        let sign = usize::from(self.rest().starts_with('-'));
+        &self.rest()[..sign + digits(&self.rest()[sign..])]
     }
 
     /// A weight, if one comes next. It may have a sign, and be a fraction, only as allowed.

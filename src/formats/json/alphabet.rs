@@ -23,6 +23,7 @@ const WIDEST: i64 = (1 << 53) - 1;
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[schema(as = Alphabet)]
+#[expect(missing_docs, reason = "the variants describe their fields")]
 pub enum AlphabetJson {
     /// A word is an array of these names.
     #[schema(title = "FiniteAlphabet")]
@@ -66,6 +67,7 @@ pub enum AlphabetJson {
 }
 
 impl AlphabetJson {
+    /// Checks it.
     pub fn read(&self) -> Result<Alphabet, Invalid> {
         self.read_nested(0)
     }
@@ -139,7 +141,7 @@ pub fn finite_alphabet(names: Vec<String>) -> Result<Alphabet, Invalid> {
         let cause = format!("there must be 1 to {MAX_SYMBOLS} symbols, not {}", names.len());
         return Err(Invalid::new(cause).at("symbols"));
     }
-    let mut set = IndexSet::new();
+    let mut set = IndexSet::default();
     each("symbols", names, |name| match set.insert_full(name) {
         (index, false) => Err(Invalid::new(format!("{:?} is listed twice", excerpt(&set[index])))),
         (index, true) if set[index].len() > MAX_NAME_BYTES => {

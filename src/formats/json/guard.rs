@@ -6,7 +6,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::swfa::SwfaJson;
-use super::weight::{read_weight, write_weight};
+use super::weight::{WeightWriter, read_weight};
 use super::{Nested, WeightJson, each, integer, leaf, object};
 use crate::automata::{Alphabet, Guard, GuardClass, MAX_POLYNOMIAL_DEGREE, Pieces, Symbol};
 use crate::formats::{Invalid, Located, Notation, check_symbols, excerpt};
@@ -73,8 +73,13 @@ struct TermJson {
 
 impl GuardJson {
     /// Writes the guard in the narrowest class that holds it.
-    pub fn new<S: Notation>(semiring: &S, alphabet: &Alphabet, guard: &Guard<S>) -> Self {
-        let weight = |weight: &S::Weight| write_weight(&S::value(weight.clone()));
+    pub fn new<S: Notation>(
+        semiring: &S,
+        alphabet: &Alphabet,
+        guard: &Guard<S>,
+        writer: &WeightWriter,
+    ) -> Self {
+        let weight = |weight: &S::Weight| writer.write::<S>(weight);
         let Pieces { borders, polynomials } = match guard {
             Guard::Table(values) => {
                 let named =
@@ -82,7 +87,7 @@ impl GuardJson {
                 return Self::Table { values: TableValues(named.collect()) };
             }
             Guard::Swfa(swfa) => {
-                return Self::Swfa { model: serde_json::json!(SwfaJson::new(swfa)) };
+                return Self::Swfa { model: serde_json::json!(SwfaJson::new(swfa, writer)) };
             }
             Guard::Terms(terms) => {
                 let term = |(powers, w): (&[u16], _)| TermJson {

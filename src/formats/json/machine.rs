@@ -75,6 +75,7 @@ pub struct MealyJson<'a> {
     initial: usize,
     states: usize,
     /// Exactly one for each state and input.
+    #[serde(borrow)]
     transitions: Vec<MealyStep<'a>>,
 }
 
@@ -84,7 +85,9 @@ pub struct MealyJson<'a> {
 struct MealyStep<'a> {
     from: usize,
     to: usize,
+    #[serde(borrow)]
     input: Cow<'a, str>,
+    #[serde(borrow)]
     output: Cow<'a, str>,
 }
 

@@ -1,5 +1,6 @@
-//! The JSON forms of models, sessions and messages. The OpenAPI schemas are derived from the
-//! same types, and their doc comments are its descriptions.
+//! Models, alphabets, words and values in the JSON of the service.
+
+// The OpenAPI schemas are derived from the types here, and their doc comments are its descriptions.
 
 mod alphabet;
 mod evidence;
@@ -23,24 +24,27 @@ mod word;
 
 use std::sync::Arc;
 
-pub use alphabet::{AlphabetJson, finite_alphabet, vector_alphabet};
-pub use evidence::{Evidence, FitView, StopReason, Verification};
-pub use examples::{Example, ExampleJson, Given, TraceJson};
-pub use exchange::{
-    AnswerJson, Exchange, ExchangeJson, FailureJson, Judgement, Reply, VerdictJson,
+pub use alphabet::AlphabetJson;
+pub(crate) use alphabet::{finite_alphabet, vector_alphabet};
+pub(crate) use evidence::{Evidence, StopReason, Verification};
+pub(crate) use examples::{Example, ExampleJson, Given, TraceJson};
+pub(crate) use exchange::{AnswerJson, Exchange, ExchangeJson, FailureJson, Judgement, Reply};
+pub(crate) use guard::write_borders;
+pub(crate) use model::ModelJson;
+pub use model::{Kind, read_model, write_model};
+pub(crate) use options::{AlgorithmJson, EffortJson, GuardsJson, LimitsJson, TeacherJson};
+pub(crate) use record::{
+    ContinueJson, Dispute, DisputePage, ForkJson, PastAnswer, Source, timestamp,
 };
-pub use guard::write_borders;
-pub use model::{Kind, ModelJson, read_model, write_model};
-pub use options::{AlgorithmJson, EffortJson, GuardsJson, LimitsJson, TeacherJson};
-pub use record::{ContinueJson, Dispute, DisputePage, ForkJson, PastAnswer, Source, timestamp};
-pub use requests::*;
+pub(crate) use requests::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
-pub use spec::{Spec, SpecJson};
-pub use tuning::{NormJson, TuningJson};
-pub use value::{ValueJson, ValueReader, plain};
-pub use views::*;
-pub use weight::{WeightJson, WeightsJson};
+pub(crate) use spec::{Spec, SpecJson};
+pub(crate) use tuning::{NormJson, TuningJson};
+pub(crate) use value::plain;
+pub use value::{ValueJson, ValueReader};
+pub(crate) use views::*;
+pub(crate) use weight::{WeightJson, WeightsJson};
 pub use word::WordJson;
 
 use super::{Invalid, Located, excerpt};
@@ -70,20 +74,30 @@ pub fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Invalid> {
 #[derive(Deserialize)]
 struct Name<'a>(#[serde(borrow)] std::borrow::Cow<'a, str>);
 
+/// The text of a valid JSON value, if that is a string.
+fn string(json: &str) -> Option<std::borrow::Cow<'_, str>> {
+    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
+    match inside.contains('\\') {
+        true => serde_json::from_str(json).ok().map(|Name(text)| text),
+        false => Some(inside.into()),
+    }
+}
+
 /// JSON that is already written, and cheap to hand on.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Box<RawValue>")]
 pub struct Written(Arc<Box<RawValue>>);
 
 impl Written {
-    pub fn new(value: &impl Serialize) -> Self {
+    pub(crate) fn new(value: &impl Serialize) -> Self {
         Self(Arc::new(raw(value)))
     }
 
-    pub fn from_text(json: String) -> Result<Self, Invalid> {
+    pub(crate) fn from_text(json: String) -> Result<Self, Invalid> {
         RawValue::from_string(json).map(|raw| Self(Arc::new(raw))).map_err(Invalid::new)
     }
 
+    /// On one line.
     pub fn text(&self) -> &str {
         self.0.get()
     }
@@ -102,7 +116,7 @@ impl Serialize for Written {
 }
 
 /// Writes one of this crate's own types, none of which can fail to serialize.
-pub fn to_text(value: &impl Serialize) -> String {
+pub(crate) fn to_text(value: &impl Serialize) -> String {
     Box::<str>::from(raw(value)).into()
 }
 
@@ -111,7 +125,7 @@ fn raw(value: &impl Serialize) -> Box<RawValue> {
 }
 
 /// Converts each item of the array `field`.
-pub fn each<T, U>(
+pub(crate) fn each<T, U>(
     field: &str,
     items: impl IntoIterator<Item = T>,
     mut convert: impl FnMut(T) -> Result<U, Invalid>,
@@ -150,7 +164,7 @@ fn integer(value: &serde_json::Value) -> Result<i64, Invalid> {
 }
 
 /// Checks the optional `name` of a session, a model or a worker.
-pub fn check_name(field: &str, name: Option<&str>) -> Result<Option<String>, Invalid> {
+pub(crate) fn check_name(field: &str, name: Option<&str>) -> Result<Option<String>, Invalid> {
     const MAX_BYTES: usize = 256;
     match name {
         Some(name) if name.len() > MAX_BYTES || name.contains(char::is_control) => {

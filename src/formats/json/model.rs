@@ -29,7 +29,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn machine(self) -> Option<MachineKind> {
+    pub(crate) fn machine(self) -> Option<MachineKind> {
         match self {
             Self::Swfa => None,
             Self::Dfa => Some(MachineKind::Dfa),
@@ -76,6 +76,7 @@ pub enum ModelJson<'a> {
     Transducer(TransducerJson<'a>),
 }
 
+/// An error names the path to the value that is wrong.
 pub fn read_model(json: &[u8]) -> Result<Model, Invalid> {
     // Reading it as a tagged enum would hold it all in memory twice, and lose the path of an error.
     #[derive(Deserialize)]
@@ -92,13 +93,16 @@ pub fn read_model(json: &[u8]) -> Result<Model, Invalid> {
     }
 }
 
+/// The same model always gives the same text.
 pub fn write_model(model: &Model) -> Written {
-    Written::new(&with_swfa!(model, swfa => ModelJson::Swfa(SwfaJson::new(swfa)), machine => {
-        match machine.kind() {
-            MachineKind::Dfa => ModelJson::Dfa(DfaJson::new(machine)),
-            MachineKind::Moore => ModelJson::Moore(MooreJson::new(machine)),
-            MachineKind::Mealy => ModelJson::Mealy(MealyJson::new(machine)),
-            MachineKind::Transducer => ModelJson::Transducer(TransducerJson::new(machine)),
-        }
-    }))
+    Written::new(
+        &with_swfa!(model, swfa => ModelJson::Swfa(SwfaJson::new(swfa, &Default::default())), machine => {
+            match machine.kind() {
+                MachineKind::Dfa => ModelJson::Dfa(DfaJson::new(machine)),
+                MachineKind::Moore => ModelJson::Moore(MooreJson::new(machine)),
+                MachineKind::Mealy => ModelJson::Mealy(MealyJson::new(machine)),
+                MachineKind::Transducer => ModelJson::Transducer(TransducerJson::new(machine)),
+            }
+        }),
+    )
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::guard::GuardJson;
 use super::model::kind_tag;
-use super::weight::{read_weight, write_weight};
+use super::weight::{WeightWriter, read_weight};
 use super::{AlphabetJson, WeightJson, WeightsJson, each};
 use crate::automata::{Alphabet, Guard, Model, Swfa, Transition, with_semiring};
 use crate::formats::{Invalid, Located, Notation, check_weights};
@@ -44,15 +44,14 @@ struct TransitionJson {
 }
 
 impl SwfaJson {
-    pub fn new<S: Notation>(swfa: &Swfa<S>) -> Self {
+    pub(super) fn new<S: Notation>(swfa: &Swfa<S>, writer: &WeightWriter) -> Self {
         let Swfa { semiring, alphabet, .. } = swfa;
-        let weights = |weights: &[S::Weight]| {
-            weights.iter().map(|w| write_weight(&S::value(w.clone()))).collect()
-        };
+        let weights =
+            |weights: &[S::Weight]| weights.iter().map(|w| writer.write::<S>(w)).collect();
         let transition = |Transition { from, to, guard }: &Transition<Guard<S>>| TransitionJson {
             from: *from,
             to: *to,
-            guard: GuardJson::new(semiring, alphabet, guard),
+            guard: GuardJson::new(semiring, alphabet, guard, writer),
         };
         Self {
             kind: SwfaKind::Swfa,

@@ -6,9 +6,7 @@ use utoipa::ToSchema;
 use super::{AlgorithmJson, Given, Spec, TeacherJson, WordJson};
 use crate::automata::{Alphabet, GuardClass, Value, Word};
 use crate::formats::{Invalid, Located};
-use crate::learn::{
-    MAX_FITTED_DEGREE, MAX_MASK_SIZE, MIN_RECORDED_VALUES, Norm, Tuning, check_size,
-};
+use crate::learn::{MIN_RECORDED_VALUES, Norm, Tuning, check_size};
 
 /// A black box is asked about uniform symbols, which say nothing of the small ones in a wider range.
 const MAX_ASKED_INTEGERS: usize = 1 << 32;
@@ -89,30 +87,8 @@ impl TuningJson {
             }),
             ..Tuning::default()
         };
-        let counts = [
-            ("degree", tuning.degree, 0..=MAX_FITTED_DEGREE),
-            ("mask_size", tuning.mask_size, 1..=MAX_MASK_SIZE),
-            ("prefixes", tuning.prefixes.as_ref().map(Vec::len), 0..=MAX_MASK_SIZE),
-            ("suffixes", tuning.suffixes.as_ref().map(Vec::len), 0..=MAX_MASK_SIZE),
-            ("symbols", tuning.symbols.as_ref().map(Vec::len), 1..=MAX_MASK_SIZE),
-        ];
-        for (field, count, range) in counts {
-            if let Some(count) = count.filter(|count| !range.contains(count)) {
-                return Err(Invalid::new(format!(
-                    "{count} is not from {} to {}",
-                    range.start(),
-                    range.end()
-                ))
-                .at(field));
-            }
-        }
-        match tuning.regularization {
-            Some(strength) if !(0.0..=1e12).contains(&strength) => {
-                Err(Invalid::new(format!("{strength:?} is not from 0 to 1e12"))
-                    .at("regularization"))
-            }
-            _ => Ok(tuning),
-        }
+        tuning.check().map_err(|(field, cause)| Invalid::new(cause).at(field))?;
+        Ok(tuning)
     }
 }
 

@@ -22,12 +22,13 @@ use crate::formats::{Invalid, Notation, excerpt};
 pub struct ValueJson(Box<RawValue>);
 
 impl ValueJson {
+    /// An exact weight becomes a string.
     pub fn new(value: &Value) -> Self {
         Self(raw(&Spelled(value)))
     }
 
     /// Refuses anything but a finite number.
-    pub fn real(&self) -> Result<f64, Invalid> {
+    pub(crate) fn real(&self) -> Result<f64, Invalid> {
         Reals.parse(&unquoted(&self.0))
     }
 }
@@ -64,6 +65,7 @@ pub struct ValueReader {
 }
 
 impl ValueReader {
+    /// For the values of such a model.
     pub fn new(model_type: ModelType) -> Self {
         Self { model_type, outputs: HashSet::default() }
     }
@@ -76,7 +78,7 @@ impl ValueReader {
     }
 
     /// From a weight without quotes, or a JSON array.
-    pub fn read_text(&mut self, text: &str, length: usize) -> Result<Value, Invalid> {
+    pub(crate) fn read_text(&mut self, text: &str, length: usize) -> Result<Value, Invalid> {
         let kind = match self.model_type {
             ModelType::Swfa(Weights::Real) if text.eq_ignore_ascii_case("unknown") => {
                 return Ok(Value::Unknown);

@@ -16,6 +16,16 @@ pub enum Status {
     Halted,
 }
 
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Halted => "halted",
+        }
+    }
+}
+
 /// `computing`: the learner is at work. `asking`: it waits for answers. `testing`: it waits for
 /// answers that test a hypothesis. `judging`: it waits for a verdict. `idle`: it is not in
 /// memory, and resumes on the next request.
@@ -116,7 +126,7 @@ pub struct TableView {
 }
 
 /// The shape that all guards share, as far as it is known.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 #[schema(as = GuardLearner)]
 pub struct GuardsView {
     pub guards: GuardsJson,

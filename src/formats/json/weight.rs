@@ -1,14 +1,17 @@
 //! Weights in JSON. An exact weight never passes through a float.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
+use dashu_int::IBig;
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::openapi::RefOr;
 use utoipa::openapi::schema::{AnyOfBuilder, ObjectBuilder, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{Name, leaf};
+use super::{leaf, string};
 use crate::algebra::PrimeField;
 use crate::automata::{Value, Weights};
 use crate::formats::{Invalid, Located, Notation, excerpt};
@@ -97,11 +100,23 @@ impl WeightJson {
 
 /// What is written, without the quotes of a string.
 pub(super) fn unquoted(json: &RawValue) -> Cow<'_, str> {
-    let json = json.get();
-    if json.starts_with('"') {
-        serde_json::from_str(json).map_or(json.into(), |Name(text)| text)
-    } else {
-        json.into()
+    string(json.get()).unwrap_or(json.get().into())
+}
+
+/// The weights of one model. They share few denominators, and each is put into digits once.
+#[derive(Default)]
+pub(super) struct WeightWriter(RefCell<HashMap<IBig, String>>);
+
+impl WeightWriter {
+    pub fn write<S: Notation>(&self, weight: &S::Weight) -> serde_json::Value {
+        let value = S::value(weight.clone());
+        let Value::Exact(fraction) = &value else { return write_weight(&value) };
+        if fraction.is_integer() {
+            return write_weight(&value);
+        }
+        let mut denominators = self.0.borrow_mut();
+        let below = denominators.entry(fraction.denominator().clone());
+        format!("{}/{}", fraction.numerator(), below.or_insert_with_key(IBig::to_string)).into()
     }
 }
 

@@ -10,7 +10,7 @@ use utoipa::openapi::schema::{
 };
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{Name, each, raw};
+use super::{each, raw, string};
 use crate::automata::{Alphabet, Interval, MAX_TRACE_LENGTH, MAX_WORD_LENGTH, Symbol, Word};
 use crate::formats::{Invalid, excerpt};
 
@@ -20,10 +20,12 @@ use crate::formats::{Invalid, excerpt};
 pub struct WordJson(Box<RawValue>);
 
 impl WordJson {
+    /// The word must be over the alphabet.
     pub fn new(alphabet: &Alphabet, word: &[Symbol]) -> Self {
         Self(raw(&Spelled(alphabet, word)))
     }
 
+    /// The same for many.
     pub fn all(alphabet: &Alphabet, words: &[Word]) -> Vec<Self> {
         words.iter().map(|word| Self::new(alphabet, word)).collect()
     }
@@ -37,12 +39,13 @@ impl WordJson {
         each(field, words, |word| word.read(alphabet))
     }
 
+    /// Refuses a symbol outside the alphabet, and a word past the limit of 100,000 symbols.
     pub fn read(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
         read_word(alphabet, self.0.get(), MAX_WORD_LENGTH)
     }
 
     /// The inputs of a trace, which may be longer than a word.
-    pub fn read_signal(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
+    pub(crate) fn read_signal(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
         read_word(alphabet, self.0.get(), MAX_TRACE_LENGTH)
     }
 }
@@ -74,7 +77,8 @@ fn read_symbol(alphabet: &Alphabet, json: &str) -> Result<Symbol, Invalid> {
     match alphabet {
         Alphabet::Word(inner) => read_word(inner, json, MAX_WORD_LENGTH).map(Symbol::from),
         Alphabet::Finite(_) => {
-            let position = alphabet.position_of(&typed::<Name>(json, "a string")?.0);
+            let position =
+                alphabet.position_of(&string(json).ok_or_else(|| not(json, "a string"))?);
             position.map(Symbol::from).ok_or_else(|| not(json, "one of the alphabet's symbols"))
         }
         Alphabet::Real(interval) => read_real(*interval, json),

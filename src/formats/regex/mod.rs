@@ -3,8 +3,8 @@
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::spell;
+pub(crate) use read::read;
+pub(crate) use write::spell;
 
 use super::Invalid;
 use crate::automata::{Machine, Model, OperationError};

@@ -39,6 +39,7 @@ impl BuiltIn {
         Self::over(&settings.alphabet, class, settings)
     }
 
+    /// For the default class of the alphabet.
     pub fn default_for(settings: &Settings) -> Self {
         Self::new(settings.alphabet.guard_classes()[0], settings)
     }

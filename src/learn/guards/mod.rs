@@ -35,11 +35,14 @@ pub type Entry = (usize, usize);
 /// One entry of the function's value at one symbol.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
+    /// The function's argument.
     pub symbol: Symbol,
+    /// Which entry of its matrix.
     pub entry: Entry,
 }
 
 impl Cell {
+    /// A number will do as the symbol.
     pub fn new(symbol: impl Into<Symbol>, entry: Entry) -> Self {
         Self { symbol: symbol.into(), entry }
     }
@@ -53,6 +56,7 @@ impl Cell {
 
 /// The function being learned: a square matrix for each symbol.
 pub trait Slices: Send {
+    /// The field of all values that it gives.
     fn field(&self) -> PrimeField;
 
     /// The number of rows, and of columns. It never shrinks.
@@ -71,7 +75,9 @@ pub trait Slices: Send {
 /// shape and `shared` alone.
 #[derive(Clone, Debug)]
 pub struct Parameters<W> {
+    /// What all guards have in common, apart from the shape.
     pub shared: Vec<W>,
+    /// Entry (i, j) of each is one coefficient of the guard from i to j.
     pub matrices: Vec<Matrix<W>>,
 }
 
@@ -86,14 +92,18 @@ impl<W> From<Vec<Matrix<W>>> for Parameters<W> {
 pub struct GuardReport {
     /// The symbols whose values determine the rest, simplest first.
     pub samples: Vec<Symbol>,
+    /// Where the class has one.
     pub degree: Option<usize>,
+    /// Each is the first symbol of an interval.
     pub borders: Vec<i64>,
 }
 
 /// Learns the guards of one class. The class must be closed under linear combination.
 pub trait GuardLearner: Clone + Send + Sync {
+    /// What it learns, over any weights.
     type Guard<S: Semiring>: GuardFunction<S>;
 
+    /// For inspection. The table also grows by the first samples.
     fn report(&self) -> GuardReport;
 
     /// Spends a few queries on looking for flaws in the shape, unprompted.

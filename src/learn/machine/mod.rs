@@ -1,6 +1,6 @@
 //! Learning of DFAs, Moore and Mealy machines and transducers, for the fewest resets and inputs.
 //!
-//! Every answer goes into one observation tree, which hides how the four kinds differ. A learner
+//! Answers go into one observation tree, which hides how the four kinds differ. A learner
 //! picks nodes of that tree as states, and says where their transitions lead.
 
 mod basis;

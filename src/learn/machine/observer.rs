@@ -99,8 +99,7 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
 
     /// Asks for exactly these words, unless they are facts already.
     pub async fn take(&mut self, words: &[Word]) -> Result<Vec<FactId>, Stop> {
-        let facts = self.oracle.look(words).await?;
-        self.oracle.rely_on(&facts).await?;
+        let facts = self.oracle.ask(words).await?;
         self.plant(&facts).await.map(|()| facts)
     }
 

@@ -2,8 +2,8 @@
 //!
 //! While no answer has been wrong, only *suspects* are repeated: counterexamples, and the few facts
 //! that a learner names. From the first wrong answer on, so is everything that the learner *relies*
-//! on. A test that a hypothesis passes is never repeated. If a fact falls that the learner has
-//! seen, it gets [`Stop::Revised`], and starts over.
+//! on. A test that a hypothesis passes is repeated only if the learner names it. If a fact falls that
+//! the learner has seen, it gets [`Stop::Revised`], and starts over.
 
 use foldhash::{HashMap, HashSet};
 

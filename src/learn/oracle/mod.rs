@@ -107,7 +107,9 @@ impl<'a, T: Teacher> Oracle<'a, T> {
     }
 
     pub fn recall(&mut self) {
-        for (word, value) in self.teacher.recall() {
+        let facts = self.teacher.recall();
+        self.facts.reserve(facts.len().saturating_sub(self.facts.len()));
+        for (word, value) in facts {
             self.facts.entry(word).or_insert(value);
         }
     }

@@ -3,7 +3,8 @@
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, Mat, MatRef, Par};
 
-use super::data::{Encoded, Place, Run};
+use super::data::Run;
+use super::encoded::{Encoded, Place};
 use super::system::{System, advance, retreat};
 use crate::algebra::floats::add_multiple;
 use crate::learn::Stop;

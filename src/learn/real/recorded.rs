@@ -9,11 +9,11 @@ use super::basis::{Basis, channels};
 use super::candidate::Candidate;
 use super::data::{Data, Run, Scaling};
 use super::refine::persistence;
-use super::report::{Fit, Watcher, conclude, mean_value, misses};
+use super::report::{Fit, Watcher, conclude, mean_value, misses, unless_stopped};
 use super::search::Search;
-use super::spectral::{Block, Factors, Mask, Spectrum};
+use super::spectral::{Block, Factors, MAX_CELLS, Mask, Spectrum};
 use super::system::System;
-use super::thesis::{MASK_SIZE, MAX_CELLS, Thesis};
+use super::thesis::{MASK_SIZE, Thesis};
 use crate::algebra::floats::{add_multiple, root_mean_square};
 use crate::algebra::{Random, Reals, random_stream};
 use crate::automata::{Alphabet, Interval, Swfa};
@@ -32,13 +32,15 @@ const PARTS: [u8; 5] = [0, 1, 2, 3, 4];
 /// error of a free run, and their model is stable on inputs like those seen.
 ///
 /// # Panics
-/// If there are fewer than [`MIN_RECORDED_VALUES`], or the alphabet is of text or words.
+/// If there are fewer than [`MIN_RECORDED_VALUES`], the alphabet is of text or words, or
+/// [`Tuning::check`] fails.
 pub fn fit_recordings(
     settings: &Settings,
     tuning: &Tuning,
     runs: Vec<Run>,
     watcher: &mut dyn Watcher,
 ) -> Outcome<Swfa<Reals>> {
+    tuning.check().expect("the tuning is within its ranges");
     let values: usize = runs.iter().map(|run| run.values.len()).sum();
     assert!(values >= MIN_RECORDED_VALUES, "a fit needs {MIN_RECORDED_VALUES} values");
     let basis = Basis::new(
@@ -67,11 +69,15 @@ pub fn fit_recordings(
 
 /// The range that each channel has in the runs.
 fn domain(alphabet: &Alphabet, runs: &[Run]) -> Vec<Interval> {
-    let seen = |(channel, whole): (usize, Interval)| {
-        let symbols = runs.iter().flat_map(|run| run.word.iter());
-        Interval::around(symbols.map(|symbol| channels(alphabet, symbol)[channel])).unwrap_or(whole)
-    };
-    super::basis::extent(alphabet).into_iter().enumerate().map(seen).collect()
+    let mut symbols = runs.iter().flat_map(|run| run.word.iter()).map(|x| channels(alphabet, x));
+    let Some(first) = symbols.next() else { return super::basis::extent(alphabet) };
+    let mut seen = Vec::from_iter(first.into_iter().map(|x| Interval { min: x, max: x }));
+    for symbol in symbols {
+        for (Interval { min, max }, x) in seen.iter_mut().zip(symbol) {
+            (*min, *max) = (min.min(x), max.max(x));
+        }
+    }
+    seen
 }
 
 fn mask_of(tuning: &Tuning, runs: &[Run], basis: &Basis) -> Mask {
@@ -159,7 +165,7 @@ fn refined(
     let constant =
         System::constant(Arc::clone(&basis), mean_value(&data.runs, data.scaling), is_traced);
     let start = search.spectral_start(&basis).unwrap_or(constant);
-    let result = (0..CLIMBS).try_for_each(|climb| {
+    let mut result = (0..CLIMBS).try_for_each(|climb| {
         if climb > 0 && !wants_team(&search) {
             return Ok(());
         }
@@ -172,7 +178,7 @@ fn refined(
     }
     let members = team(&search);
     search.data = data;
-    *best = assemble(&search, searched, &members, result.is_ok(), &mut random)?;
+    *best = assemble(&search, searched, &members, &mut result, &mut random)?;
     result
 }
 
@@ -214,7 +220,7 @@ fn assemble(
     search: &Search,
     searched: &Data,
     members: &[Candidate],
-    may_refine: bool,
+    result: &mut Result<(), Stop>,
     random: &mut Random,
 ) -> Result<Option<(Swfa<Reals>, Fit)>, Stop> {
     let (data, Some(first)) = (search.data, members.first()) else { return Ok(None) };
@@ -222,7 +228,7 @@ fn assemble(
         &members.iter().max_by_key(|member| member.degree()).unwrap_or(first).systems[0].basis;
     let mut systems = Vec::new();
     for member in members {
-        let finished = if may_refine { search.finish(member)? } else { Vec::new() };
+        let finished = unless_stopped(result, || search.finish(member)).unwrap_or_default();
         systems.push(finished.first().unwrap_or(&member.systems[0]).with_basis(Arc::clone(basis)));
     }
     let system = System::mean(&Vec::from_iter(&systems));

@@ -7,7 +7,7 @@
 use faer::linalg::solvers::Solve;
 use faer::{ColRef, Side};
 
-use super::data::Encoded;
+use super::encoded::Encoded;
 use super::gradients::NormalEquations;
 use super::stability::Barrier;
 use super::system::{Role, System};

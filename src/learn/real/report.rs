@@ -10,6 +10,7 @@ use crate::learn::{Event, Outcome, Settings, Stop, Teacher};
 /// Errors up to this share of the values' size count as rounding.
 pub const ROUNDING: f64 = 1e-9;
 
+/// What the errors of a [`Fit`] are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     /// The root of the mean squared error.
@@ -21,7 +22,9 @@ pub enum Measure {
 /// How well a model does on values that it was not fitted to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fit {
+    /// What the errors are.
     pub measure: Measure,
+    /// The model's own.
     pub error: f64,
     /// The error of the best constant or, for a distribution, of independent symbols.
     pub constant_error: f64,
@@ -35,6 +38,7 @@ pub struct Fit {
     pub singular_values: Vec<f64>,
     /// `None` where guards are tables.
     pub degree: Option<usize>,
+    /// The ridge or the pseudo-count that was chosen.
     pub regularization: Option<f64>,
     /// How many models were averaged.
     pub members: usize,
@@ -131,6 +135,14 @@ pub fn conclude(
         stop.or(best.is_none().then_some(Stop::Diverged)).map(|stop| explain_fit(stop, settings));
     let (model, fit) = best.unzip();
     Outcome { fit, ..Outcome::new(model, halt, facts) }
+}
+
+/// Takes a step that only improves a model. A stop is noted in `result`, so the model is kept.
+pub fn unless_stopped<R, T>(
+    result: &mut Result<R, Stop>,
+    step: impl FnOnce() -> Result<T, Stop>,
+) -> Option<T> {
+    result.is_ok().then(step)?.map_err(|stop| *result = Err(stop)).ok()
 }
 
 /// Follows a fit, and can end it.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Tuning;
 use super::basis::{Basis, MAX_FITTED_DEGREE};
 use super::candidate::{Candidate, simplest_good};
-use super::data::{Data, Encoded};
+use super::data::Data;
+use super::encoded::Encoded;
 
 use super::report::{ROUNDING, Watcher};
 use super::spectral::{Factors, Spectrum};

@@ -2,22 +2,17 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::Tuning;
 use super::basis::Basis;
 use super::data::{Run, Scaling};
 use super::report::{Fit, Watcher, misses};
-use super::spectral::{Block, Mask, Norm, Spectrum};
+use super::spectral::{Block, Mask, Spectrum};
 use crate::algebra::Reals;
-use crate::automata::{Swfa, Word};
-use crate::learn::{Limit, Settings, Stop};
+use crate::automata::Swfa;
+use crate::learn::{Settings, Stop};
 
 /// The thesis's mask has this many prefixes, and as many suffixes.
 pub const MASK_SIZE: usize = 10;
-
-/// The most cells in a block, each of which is a word.
-pub const MAX_CELLS: usize = 1 << 22;
 
 /// The weights τ that are tried, as shares of the values' size.
 const WEIGHTS: [f64; 4] = [1e-3, 1e-2, 1e-4, 1e-6];
@@ -32,45 +27,6 @@ pub struct Thesis<'a> {
     pub held_out: &'a [Run],
 }
 
-impl Block {
-    /// The spectrum of the known values, after any gaps are filled.
-    pub fn solve(
-        &self,
-        known: &[Option<f64>],
-        norm: Option<Norm>,
-        weight: f64,
-        most_states: usize,
-        watcher: &dyn Watcher,
-    ) -> Result<Spectrum, Stop> {
-        let values = match known.iter().copied().collect() {
-            Some(values) => values,
-            None => {
-                self.complete(known, norm.unwrap_or(Norm::Nuclear), weight, &|| watcher.check())?
-            }
-        };
-        self.hankel(&values).spectrum(most_states).ok_or(Stop::Diverged)
-    }
-
-    /// The mean of what the runs say of each word.
-    pub fn lookup(&self, runs: &[Run], scaling: Scaling) -> Vec<Option<f64>> {
-        let longest = self.words.iter().map(|word| word.len()).max().unwrap_or(0);
-        let mut sums: HashMap<&[_], (f64, f64)> =
-            self.words.iter().map(|word: &Word| (&word[..], (0.0, 0.0))).collect();
-        for run in runs {
-            for (length, value) in run.points().take_while(|&(length, _)| length <= longest) {
-                sums.entry(&run.word[..length]).and_modify(|(sum, count)| {
-                    (*sum, *count) = (*sum + value / scaling.unit(length), *count + 1.0)
-                });
-            }
-        }
-        self.words
-            .iter()
-            .map(|word| sums[&word[..]])
-            .map(|(sum, count)| (count > 0.0).then(|| sum / count))
-            .collect()
-    }
-}
-
 impl Thesis<'_> {
     /// Leaves the best model so far in `best`.
     pub fn run(
@@ -80,9 +36,7 @@ impl Thesis<'_> {
         best: &mut Option<(Swfa<Reals>, Fit)>,
     ) -> Result<(), Stop> {
         let Self { tuning, known, .. } = self;
-        if mask.cells() > MAX_CELLS {
-            return Err(Stop::Limit(Limit::ModelSize));
-        }
+
         let whole = mask.prefixes.len().max(mask.suffixes.len());
         let sizes = [whole, whole * 2 / 3, whole / 3]
             .into_iter()

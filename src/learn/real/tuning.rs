@@ -1,14 +1,14 @@
 //! The choices that a fit makes by itself, unless it is told.
 
 use super::Norm;
-use super::basis::{Basis, extent};
+use super::basis::{Basis, MAX_FITTED_DEGREE, extent};
 use super::search::MAX_PARAMETERS;
 use super::spectral::Mask;
 use super::system::System;
 use crate::automata::{Alphabet, GuardClass, Symbol, Word};
 
 /// The most prefixes, or suffixes, in a mask.
-pub const MAX_MASK_SIZE: usize = 100_000;
+const MAX_MASK_SIZE: usize = 100_000;
 
 /// What is `None` is chosen on held-out data.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,13 +17,16 @@ pub struct Tuning {
     pub guards: Option<GuardClass>,
     /// The absolute error that an answer may have.
     pub tolerance: Option<f64>,
+    /// How many the model has.
     pub states: Option<usize>,
+    /// Of the guards.
     pub degree: Option<usize>,
     /// The strength of the ridge penalty; the weight τ of the norm in the thesis's completion; or
     /// the pseudo-count of a distribution.
     pub regularization: Option<f64>,
-    /// The empty word is added to both.
+    /// The rows of the Hankel block. The empty word is added.
     pub prefixes: Option<Vec<Word>>,
+    /// Its columns, likewise.
     pub suffixes: Option<Vec<Word>>,
     /// How many prefixes and suffixes are picked, where they are not given.
     pub mask_size: Option<usize>,
@@ -34,6 +37,31 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// Fails with the name of a field that is out of its range, and the cause.
+    pub fn check(&self) -> Result<(), (&'static str, String)> {
+        let counts = [
+            ("degree", self.degree, 0..=MAX_FITTED_DEGREE),
+            ("mask_size", self.mask_size, 1..=MAX_MASK_SIZE),
+            ("prefixes", self.prefixes.as_ref().map(Vec::len), 0..=MAX_MASK_SIZE),
+            ("suffixes", self.suffixes.as_ref().map(Vec::len), 0..=MAX_MASK_SIZE),
+            ("symbols", self.symbols.as_ref().map(Vec::len), 1..=MAX_MASK_SIZE),
+        ];
+        for (field, count, range) in counts {
+            if let Some(count) = count.filter(|count| !range.contains(count)) {
+                return Err((
+                    field,
+                    format!("{count} is not from {} to {}", range.start(), range.end()),
+                ));
+            }
+        }
+        match self.regularization.filter(|strength| !(0.0..=1e12).contains(strength)) {
+            Some(strength) => {
+                Err(("regularization", format!("{strength:?} is not from 0 to 1e12")))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn fixes_mask(&self) -> bool {
         self.mask_size.is_some() || self.prefixes.is_some() || self.suffixes.is_some()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::candidate::Candidate;
-use super::data::Encoded;
+use super::encoded::Encoded;
 use super::refine::{Refined, Refinement};
 use super::report::ROUNDING;
 use super::search::{MAX_PARAMETERS, Search};

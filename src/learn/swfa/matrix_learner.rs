@@ -185,8 +185,7 @@ impl<L: GuardLearner> MatrixLearner<L> {
         let (mut low, mut high, mut at_low) = (0, word.len(), hypothesis.initial.clone());
         while high - low > 1 {
             let middle = (low + high).div_ceil(2);
-            let weights =
-                word[low..middle].iter().fold(at_low.clone(), |w, x| hypothesis.step(&w, x));
+            let weights = hypothesis.after(&at_low, &word[low..middle]);
             let rest = Column { suffix: word[middle..].into(), output };
             let (cells, used): (Vec<Cell>, Vec<u64>) = self
                 .table
@@ -215,12 +214,11 @@ impl<L: GuardLearner> MatrixLearner<L> {
         let cells = self.table.column(rest).chain(self.table.column(&with_x));
         let values = series.ask(cells.collect()).await?;
         let (after, before) = values.split_at(self.states());
-        let mut steps = (0..self.states()).map(|state| {
-            let unit: Vec<u64> = (0..self.states()).map(|k| u64::from(k == state)).collect();
-            (state, hypothesis.step(&unit, x))
-        });
-        let broken = steps.find(|(state, next)| series.field().dot(next, after) != before[*state]);
-        Ok(broken.expect("the two sides of a breakpoint differ"))
+        let (field, matrix) = (series.field(), hypothesis.matrix(x));
+        let state =
+            (0..self.states()).find(|&state| field.dot(matrix.row(state), after) != before[state]);
+        let state = state.expect("the two sides of a breakpoint differ");
+        Ok((state, matrix.row(state).to_vec()))
     }
 
     /// The cells that determine the hypothesis, for a series with `size`² outputs.

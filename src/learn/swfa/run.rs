@@ -9,8 +9,9 @@ use super::series::Target;
 use super::solution::Hypothesis;
 use crate::algebra::{ExactField, LiftBudget, Rational, random_stream};
 use crate::automata::{Evaluator, Word};
-use crate::learn::diagnosis::{explain, look_rounded};
+use crate::learn::diagnosis::explain;
 use crate::learn::oracle::Oracle;
+use crate::learn::symptoms::look_rounded;
 use crate::learn::trial::Setback;
 use crate::learn::{Event, GuardLearner, Limit, Limits, Outcome, Settings, Stop, Tally, Teacher};
 

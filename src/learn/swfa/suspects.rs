@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::exact::Candidate;
 use crate::algebra::Matrix;
-use crate::automata::{Alphabet, GuardFunction, Symbol, Word};
+use crate::automata::{Alphabet, Symbol, Word};
 use crate::learn::{GuardLearner, GuardReport};
 
 /// Further wrong answers make a lone row look needed. So many uses are still few, beside four times
@@ -18,18 +18,11 @@ const FEW_USES: usize = 4;
 /// The words where a lone row meets a lone column. Some may never have been asked.
 pub fn suspects<L: GuardLearner>(candidate: &Candidate<L>, alphabet: &Alphabet) -> Vec<Word> {
     let (hypothesis, table) = (&candidate.modular, candidate.learner.table());
-    let (field, states) = (hypothesis.semiring, hypothesis.states());
+    let field = hypothesis.semiring;
     let symbols = landmarks(candidate.learner.report().guards, alphabet);
-    let step = |x: &Symbol| {
-        let mut matrix = Matrix::zero(states);
-        for transition in &hypothesis.transitions {
-            matrix[(transition.from, transition.to)] = transition.guard.value(&field, x);
-        }
-        matrix
-    };
 
     let mut uses = Uses::of(&hypothesis.initial);
-    symbols.iter().for_each(|x| uses.add_rows(&step(x)));
+    symbols.iter().for_each(|x| uses.add_rows(&hypothesis.matrix(x)));
     let rows = uses.lone();
     if rows.is_empty() {
         return Vec::new();
@@ -41,7 +34,9 @@ pub fn suspects<L: GuardLearner>(candidate: &Candidate<L>, alphabet: &Alphabet) 
     );
     for x in &symbols {
         uses.add_rows(
-            &block.times_transposed(field, &step(x)).times_transposed(field, &table.inverse),
+            &block
+                .times_transposed(field, &hypothesis.matrix(x))
+                .times_transposed(field, &table.inverse),
         );
     }
     let columns = uses.lone();

@@ -174,11 +174,9 @@ impl<L: GuardLearner> ThesisLearner<L> {
             .await?;
         let actual = Matrix::take(states, &mut slice.into_iter())
             .times_transposed(field, &table.inverse.transposed());
-        let mut is_updated = false;
+        let (proposed, mut is_updated) = (hypothesis.matrix(x), false);
         for from in 0..states {
-            let proposed = hypothesis
-                .step(&Vec::from_iter((0..states).map(|state| u64::from(state == from))), x);
-            for to in (0..states).filter(|&to| proposed[to] != actual[(from, to)]) {
+            for to in (0..states).filter(|&to| proposed[(from, to)] != actual[(from, to)]) {
                 let learner = &mut self.edges[from * states + to].learner;
                 learner
                     .correct(

@@ -30,11 +30,10 @@ pub fn swept_symbols(alphabet: &Alphabet) -> Vec<Symbol> {
         return [Word::default()].into_iter().chain(singles).map(Symbol::from).collect();
     }
     let span = alphabet.span();
-    let powers =
-        |base: i64| std::iter::successors(Some(base), move |power| power.checked_mul(base));
+
     let mut numbers: BTreeSet<i64> = span.simplest().take(33).collect();
     numbers.extend(everyday_symbols(alphabet).iter().map(Symbol::number));
-    numbers.extend(powers(2).chain(powers(10)).flat_map(|power| [power - 1, power, -power]));
+    numbers.extend(super::round_numbers());
     numbers.extend([
         span.first,
         span.first.saturating_add(1),

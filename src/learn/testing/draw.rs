@@ -14,7 +14,7 @@ pub fn pick<T: Clone>(items: &[T], random: &mut Random) -> T {
     items.choose(random).expect("there is something to choose from").clone()
 }
 
-/// The 256 symbols nearest to the centre, or the bytes where they are all in the alphabet.
+/// The symbols within 255 of the centre, or the bytes where they are all in the alphabet.
 fn small_numbers(span: Span) -> Span {
     let centre = span.clamp(span.centre());
     let bytes = span.within(0, 255).filter(|bytes| bytes.size() == 256);
@@ -103,4 +103,11 @@ pub fn mutation(alphabet: &Alphabet, word: &Word, random: &mut Random) -> Word {
         symbols.splice(start..end, replacement);
     }
     symbols.into_iter().collect()
+}
+
+/// Each power of two and of ten, the number before it, and its negative.
+pub fn round_numbers() -> impl Iterator<Item = i64> {
+    let powers =
+        |base: i64| std::iter::successors(Some(base), move |power| power.checked_mul(base));
+    powers(2).chain(powers(10)).flat_map(|power| [power - 1, power, -power])
 }

@@ -137,7 +137,7 @@ impl<G: GuardFunction<PrimeField>> Guide<'_, G> {
     }
 
     fn after(&self, walk: &Walk, symbols: &[Symbol]) -> Vec<u64> {
-        symbols.iter().fold(walk.weights.clone(), |weights, x| self.hypothesis.step(&weights, x))
+        self.hypothesis.after(&walk.weights, symbols)
     }
 
     fn wander(&self, walk: &mut Walk, random: &mut Random) {

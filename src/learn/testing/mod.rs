@@ -6,6 +6,5 @@ mod guided;
 mod rejecting;
 mod suite;
 
+pub use draw::{round_numbers, wild_number};
 pub use suite::{Suite, probes};
-
-pub use draw::wild_number;

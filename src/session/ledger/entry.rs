@@ -1,6 +1,7 @@
 //! One addition to a session's facts, and its form in the log.
 
-use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,13 @@ use crate::formats::json::{
 };
 use crate::session::error::stored;
 use crate::session::{Result, ServiceError};
+use crate::store::FactsRow;
+
+/// One log at a time is read on all cores, or many would crowd out everything else.
+static ALL_CORES: Mutex<()> = Mutex::new(());
+
+/// About how much of a log one thread reads at a time. A row is never cut.
+const PART_BYTES: usize = 1 << 19;
 
 #[derive(Debug, Default)]
 pub struct Entry {
@@ -86,7 +94,37 @@ impl Entry {
         to_text(&Vec::from_iter(entries.iter().map(|entry| entry.json(spec))))
     }
 
-    pub fn read_all(json: &str, spec: &Spec) -> Result<Vec<Self>> {
+    /// Hands the log's entries to `take` in their order. A long log is read on all cores meanwhile.
+    pub fn read_log(
+        rows: &[FactsRow],
+        spec: &Spec,
+        mut take: impl FnMut(Self) -> Result<()>,
+    ) -> Result<()> {
+        let read = |rows: &[FactsRow]| {
+            Vec::from_iter(rows.iter().map(|row| Self::read_all(&row.entry, spec)))
+        };
+        let take_all = |rows: Vec<Result<Vec<Self>>>| {
+            rows.into_iter().try_for_each(|entries| entries?.into_iter().try_for_each(&mut take))
+        };
+        let bytes: usize = rows.iter().map(|row| row.entry.len()).sum();
+        let parts = rows.chunks(rows.len().div_ceil(1 + bytes / PART_BYTES).max(1));
+
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(parts.len());
+        let Some(Ok(_turn)) = (cores > 1).then(|| ALL_CORES.try_lock()) else {
+            return rows.chunks(1).map(read).try_for_each(take_all);
+        };
+        std::thread::scope(|scope| {
+            let reader = |first| {
+                let ((sender, receiver), own) = (sync_channel(2), parts.clone().skip(first));
+                scope.spawn(move || own.step_by(cores).all(|part| sender.send(read(part)).is_ok()));
+                receiver
+            };
+            let readers = Vec::from_iter((0..cores).map(reader));
+            readers.iter().cycle().map_while(|reader| reader.recv().ok()).try_for_each(take_all)
+        })
+    }
+
+    fn read_all(json: &str, spec: &Spec) -> Result<Vec<Self>> {
         let entries = stored::<Vec<EntryJson>>(json)?.into_iter();
         entries.map(|entry| Self::read(entry, spec).map_err(ServiceError::unreadable)).collect()
     }

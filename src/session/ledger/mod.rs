@@ -69,13 +69,12 @@ impl Ledger {
 
     pub fn load(spec: &Spec, rows: &[FactsRow]) -> Result<Self> {
         let mut ledger = Self::default();
-        for row in rows {
-            for entry in Entry::read_all(&row.entry, spec)? {
-                ledger.add_given(spec, &entry.given).map_err(ServiceError::unreadable)?;
-                ledger.revise(&entry);
-                ledger.apply(&entry);
-            }
-        }
+        Entry::read_log(rows, spec, |entry| {
+            ledger.add_given(spec, &entry.given).map_err(ServiceError::unreadable)?;
+            ledger.revise(&entry);
+            ledger.apply(&entry);
+            Ok(())
+        })?;
         if let Some(last) = rows.last() {
             let progress: Progress = stored(&last.progress)?;
             (ledger.verdicts, ledger.round_trips) =

@@ -72,7 +72,7 @@ impl Ledger {
             }
         }
         let (traces, singles): (Vec<_>, Vec<_>) =
-            self.recorded.iter().partition(|run| run.values.len() == run.word.len());
+            self.recorded.iter().partition(|run| run.values.len() > 1);
         examples.extend(
             singles.into_iter().map(|run| example(&run.word, Some(&Value::Real(run.values[0])))),
         );

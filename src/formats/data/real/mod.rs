@@ -35,18 +35,22 @@ pub struct Rows {
     quantity: Option<String>,
 }
 
+/// What [`fit_recordings`](crate::learn::fit_recordings) or [`fit_sample`](crate::learn::fit_sample) takes.
 pub struct Measurements {
+    /// As given, or as the words suggest.
     pub alphabet: Alphabet,
     /// What the values are of.
     pub quantity: String,
     /// Each with the value of its whole word.
     pub pairs: Vec<Run>,
+    /// Each with a value for every step.
     pub traces: Vec<Run>,
     /// The words that have no values.
     pub sample: Vec<Word>,
 }
 
 impl Measurements {
+    /// The pairs, and then the traces.
     pub fn runs(&self) -> Vec<Run> {
         [&self.pairs[..], &self.traces].concat()
     }
@@ -73,6 +77,7 @@ pub fn is_real(text: &str) -> bool {
 }
 
 impl Rows {
+    /// Reads one file. `name` is for errors.
     pub fn add(&mut self, name: &str, text: &str, columns: &Columns) -> Result<(), Invalid> {
         let text = checked(text).at(name)?;
         let is_table = !is_json(text) && !super::abbadingo::fits(text);

@@ -15,7 +15,9 @@ const WORD: &str = "word";
 /// The columns to read, by name. What is not named is looked for under the usual names.
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
+    /// The channels of a symbol.
     pub inputs: Vec<String>,
+    /// The measured value.
     pub output: Option<String>,
     /// Tells several traces apart.
     pub trace: Option<String>,
@@ -32,7 +34,7 @@ struct Layout {
 }
 
 impl Columns {
-    pub fn are_named(&self) -> bool {
+    pub(crate) fn are_named(&self) -> bool {
         !self.inputs.is_empty() || self.output.is_some() || self.trace.is_some()
     }
 
@@ -121,10 +123,10 @@ pub fn read(text: &str, columns: &Columns) -> Result<(Vec<Row>, Option<String>),
     if layout.has_words {
         return Ok((table.words(&layout)?, quantity));
     }
-    let mut traces = IndexMap::<&str, Vec<&Record>>::new();
+    let mut traces = IndexMap::<Option<&str>, Vec<&Record>>::new();
     for row in &table.rows {
         let id = layout.trace.map(|trace| table.filled(row, trace)).transpose()?;
-        traces.entry(id.unwrap_or_default()).or_default().push(row);
+        traces.entry(id).or_default().push(row);
     }
     let has_names = layout.inputs.len() == 1
         && !table.rows.iter().any(|(_, record)| Mark::looks_numeric(&record[layout.inputs[0]]));

@@ -1,4 +1,4 @@
-//! The observation tree: all answers, with common prefixes stored once.
+//! The observation tree: the answers that the learner builds on, with common prefixes stored once.
 
 mod apartness;
 

@@ -81,9 +81,8 @@ pub fn substitutions<'a>(chart: &'a Chart) -> impl Iterator<Item = Vec<i64>> + '
     words.flat_map(move |word| {
         let byte = |symbol: &i64| u8::try_from(*symbol).ok();
         let is_mark = |symbol: &i64| byte(symbol).is_some_and(|byte| !byte.is_ascii_alphanumeric());
-        let repeated = word.iter().filter(|&mark| {
-            is_mark(mark) && word.iter().filter(|&other| other == mark).count() > 1
-        });
+        let mut seen = BTreeSet::new();
+        let repeated = word.iter().filter(|&mark| is_mark(mark) && !seen.insert(*mark));
         let mut tests: Vec<Vec<i64>> = Vec::new();
         for &mark in BTreeSet::from_iter(repeated).into_iter().take(SMALL) {
             let others = likely.iter().copied().filter(is_mark).map(Some).chain([None]);
@@ -179,10 +178,7 @@ pub fn worth_trying(chart: &Chart) -> [Vec<i64>; 2] {
         unlikely.extend(BEYOND_ASCII.chars().map(|character| i64::from(u32::from(character))));
     } else {
         likely.extend(span.simplest().take(21));
-        let powers = [2i64, 10]
-            .into_iter()
-            .flat_map(|base| (1..63).filter_map(move |exponent| base.checked_pow(exponent)));
-        unlikely.extend(powers.flat_map(|power| [power - 1, power, -power]));
+        unlikely.extend(crate::learn::testing::round_numbers());
     }
     [likely.iter().collect::<Vec<_>>(), unlikely.difference(&likely).collect()].map(|symbols| {
         symbols.into_iter().copied().filter(|&symbol| span.contains(symbol)).collect()

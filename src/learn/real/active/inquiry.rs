@@ -31,8 +31,7 @@ pub struct Inquiry<'a, T: Teacher> {
     recorded: &'a [Run],
     /// Each with whether it is held out.
     asked: IndexMap<Word, (Option<f64>, bool), RandomState>,
-    /// How many of those were examples with a value.
-    free: usize,
+
     drawn: usize,
     longest: usize,
 }
@@ -55,7 +54,7 @@ impl<'a, T: Teacher<Value = Option<f64>>> Inquiry<'a, T> {
             random,
             recorded,
             asked: IndexMap::default(),
-            free: settings.given_facts,
+
             drawn: 0,
             longest: LONGEST,
         }
@@ -77,7 +76,7 @@ impl<'a, T: Teacher<Value = Option<f64>>> Inquiry<'a, T> {
             .settings
             .limits
             .max_queries
-            .saturating_sub(self.asked.len().saturating_sub(self.free));
+            .saturating_sub(self.asked.len().saturating_sub(self.settings.given_facts));
         // Answers that nobody asked for count against the limit too.
         planned.min(self.oracle.queries_left() + self.oracle.len() - self.asked.len())
     }

@@ -15,9 +15,12 @@ use survey::Survey;
 use super::Tuning;
 use super::basis::{Basis, extent};
 use super::candidate::clearly_smaller;
-use super::data::{Data, Encoded, Run, Scaling};
+use super::data::{Data, Run, Scaling};
+use super::encoded::Encoded;
+use super::report::unless_stopped;
 use super::report::{Fit, conclude, mean_value, misses};
 use super::search::Search;
+use super::spectral::MAX_CELLS;
 use super::spectral::{Block, Mask};
 use super::system::System;
 use super::thesis::{MASK_SIZE, Thesis};
@@ -38,7 +41,7 @@ const SETTLED_ANSWERS: usize = 1000;
 /// values are fitted too.
 ///
 /// # Panics
-/// If the alphabet is of text or words.
+/// If the alphabet is of text or words, or [`Tuning::check`] fails.
 pub async fn learn_real<T>(
     settings: &Settings,
     tuning: &Tuning,
@@ -48,6 +51,7 @@ pub async fn learn_real<T>(
 where
     T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>,
 {
+    tuning.check().expect("the tuning is within its ranges");
     let mut lesson = Lesson {
         inquiry: Inquiry::new(settings, tuning, recorded, teacher),
         best: None,
@@ -169,7 +173,7 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
         let constant = || {
             System::constant(Arc::clone(&survey.basis), mean_value(&data.runs, data.scaling), false)
         };
-        let result = search
+        let mut result = search
             .start(start.unwrap_or_else(constant), ridge)
             .and_then(|start| search.climb(start));
         if search.choice().is_none() && result.is_ok() {
@@ -178,7 +182,7 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
         let Some(choice) = search.choice() else {
             return Err(result.err().unwrap_or(Stop::Diverged));
         };
-        let finished = if result.is_ok() { search.finish(choice)? } else { Vec::new() };
+        let finished = unless_stopped(&mut result, || search.finish(choice)).unwrap_or_default();
         let is_met = |system: &System| {
             misses(&system.to_swfa(data.scaling), &data.runs, data.scaling, tuning.tolerance)
                 .is_empty()
@@ -267,10 +271,7 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
                     Verdict::Equivalent => return Ok(None),
                     Verdict::Reconsider => (self.inquiry.take_unasked().await?, None),
                     Verdict::Counterexample(word) if refused.as_ref() == Some(&word) => {
-                        return Err(Stop::Contradiction(
-                            "The teacher insists on a counterexample that its own answer refutes."
-                                .into(),
-                        ));
+                        return Err(Stop::insistence());
                     }
                     // The fit has seen this word, and another would miss it as well.
                     Verdict::Counterexample(word)
@@ -310,7 +311,7 @@ impl<T: Teacher<Value = Option<f64>, Model = Swfa<Reals>>> Lesson<'_, T> {
             if basis.pieces() > 1 { basis.nodes() } else { self.inquiry.draw_symbols(count) };
         let [prefixes, suffixes] = [(); 2].map(|()| self.inquiry.draw_side(size, 2));
         let mask = tuning.mask(Mask::new(prefixes, suffixes, symbols));
-        if mask.cells() > super::thesis::MAX_CELLS {
+        if mask.cells() > MAX_CELLS {
             return Err(Stop::Limit(Limit::ModelSize));
         }
         self.inquiry.ask(&settings.examples).await?;

@@ -12,8 +12,8 @@ use crate::automata::Word;
 use crate::learn::real::basis::Basis;
 use crate::learn::real::data::Scaling;
 use crate::learn::real::report::{ROUNDING, misses};
-use crate::learn::real::spectral::{Block, Mask, Norm, Spectrum};
-use crate::learn::real::thesis::MAX_CELLS;
+use crate::learn::real::spectral::{Block, MAX_CELLS, Mask, Norm, Spectrum};
+
 use crate::learn::{Limit, Stop, Teacher};
 
 /// The size of a mask that only has to give a start, because no SWFA is exact.

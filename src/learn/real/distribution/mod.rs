@@ -18,7 +18,7 @@ use rand::RngExt;
 use training::Trainer;
 use tree::{Drawn, Tree};
 
-use super::report::{Fit, Watcher, conclude};
+use super::report::{Fit, Watcher, conclude, unless_stopped};
 use super::{MIN_RECORDED_VALUES, Tuning};
 use crate::algebra::{Random, Reals, random_stream};
 use crate::automata::{Budget, Swfa, Word};
@@ -45,13 +45,15 @@ type Tallied = Vec<(Word, f64)>;
 /// promises neither.
 ///
 /// # Panics
-/// If there are fewer than [`MIN_RECORDED_VALUES`] draws, or their symbols are not finite, integers or text.
+/// If there are fewer than [`MIN_RECORDED_VALUES`] draws, their symbols are not finite, integers or
+/// text, or [`Tuning::check`] fails.
 pub fn fit_sample(
     settings: &Settings,
     tuning: &Tuning,
     sample: &[Word],
     watcher: &mut dyn Watcher,
 ) -> Outcome<Swfa<Reals>> {
+    tuning.check().expect("the tuning is within its ranges");
     assert!(sample.len() >= MIN_RECORDED_VALUES, "a fit needs {MIN_RECORDED_VALUES} draws");
     let mut random = random_stream(settings.seed, &[]);
     let mut tallies = IndexMap::<&Word, [f64; 2], RandomState>::default();
@@ -162,7 +164,7 @@ impl Learner<'_> {
         watcher: &mut dyn Watcher,
         best: &mut Option<(Swfa<Reals>, Fit)>,
     ) -> Result<(), Stop> {
-        let result = self.search(watcher);
+        let mut result = self.search(watcher);
         if self.pool.is_empty() || result == Err(Stop::Abandoned) {
             return result;
         }
@@ -186,11 +188,8 @@ impl Learner<'_> {
         );
         let mut mean = Swfa::constant(Reals, self.settings.alphabet.clone(), 0.0);
         for Member { counts, pseudo_count, .. } in &self.pool[..team] {
-            let counts = if result.is_ok() {
-                trainer.settle(counts.clone(), 30)?.counts
-            } else {
-                counts.clone()
-            };
+            let settled = unless_stopped(&mut result, || trainer.settle(counts.clone(), 30));
+            let counts = settled.map_or_else(|| counts.clone(), |settled| settled.counts);
             let own = self
                 .classes
                 .automaton(&pruned(&counts, *pseudo_count))

@@ -7,6 +7,7 @@ use super::Block;
 use crate::algebra::floats::{Svd, root_mean_square};
 use crate::learn::Stop;
 
+/// What is kept small when a block with gaps is completed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Norm {
     /// Draws the gaps to zero.

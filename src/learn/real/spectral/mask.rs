@@ -7,6 +7,9 @@ use super::Hankel;
 use crate::algebra::floats::Sparse;
 use crate::automata::{Symbol, Word};
 
+/// The most cells in a block, each of which is a word.
+pub const MAX_CELLS: usize = 1 << 22;
+
 /// Prefixes P, suffixes S, and the symbols σ that are put between them.
 #[derive(Clone, Debug)]
 pub struct Mask {

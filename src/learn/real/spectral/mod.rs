@@ -4,6 +4,7 @@ mod completion;
 mod factors;
 mod frequencies;
 mod mask;
+mod values;
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ pub use completion::Norm;
 pub use factors::Factors;
 use faer::Mat;
 pub use frequencies::of_sample;
-pub use mask::{Block, Mask};
+pub use mask::{Block, MAX_CELLS, Mask};
 
 use super::basis::Basis;
 use super::system::{Role, System};
