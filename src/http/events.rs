@@ -46,7 +46,8 @@ impl Watch {
     async fn look(&self) -> (StatusCode, Bytes) {
         let uri = format!("/v1/sessions/{}/state", self.session);
         let call = || Call { method: "GET".into(), uri, socket: None };
-        self.service.anywhere(|| self.service.sessions.snapshot(&self.session), call, &[]).await
+        let here = || async { self.service.sessions.snapshot(&self.session).await.map(Json) };
+        self.service.anywhere(here, call, &[]).await
     }
 
     /// `None` if the client has this state already.

@@ -110,13 +110,13 @@ pub async fn reach_session(
 
 impl Service {
     /// The status and the text of `here`, or of the same call where the session is.
-    pub(super) async fn anywhere<T: Serialize, F: Future<Output = Result<T, ServiceError>>>(
+    pub(super) async fn anywhere<T: IntoResponse, F: Future<Output = Result<T, ServiceError>>>(
         &self,
         here: impl Fn() -> F,
         call: impl FnOnce() -> Call,
         body: &[u8],
     ) -> (StatusCode, Bytes) {
-        let here = || async { here().await.map(axum::Json).map_err(Problem::from).into_response() };
+        let here = || async { here().await.map_err(Problem::from).into_response() };
         let response = match &self.relay {
             Some(relay) => relay.reach(here, call(), body).await,
             None => here().await,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
-use axum::http::header::LOCATION;
-use axum::response::IntoResponse;
+use axum::http::header::{CONTENT_TYPE, LOCATION};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -100,8 +100,19 @@ pub async fn exchange(
     // Another replica's WebSocket.
     socket: Option<Extension<Arc<Socket>>>,
     body: Bytes,
-) -> Answer<Reply> {
-    Ok(Json(service.sessions.exchange(&id, body, socket.as_ref().map(|socket| &*socket.0)).await?))
+) -> Result<Reply, Problem> {
+    Ok(service.sessions.exchange(&id, body, socket.as_ref().map(|socket| &*socket.0)).await?)
+}
+
+impl IntoResponse for Reply {
+    fn into_response(self) -> Response {
+        // A buffer that had to grow would copy a hypothesis of many megabytes again.
+        let hypothesis =
+            if let Self::Equivalence { hypothesis, .. } = &self { hypothesis.text() } else { "" };
+        let mut json = Vec::with_capacity(hypothesis.len() + 1024);
+        serde_json::to_writer(&mut json, &self).expect("a reply has no map");
+        ([(CONTENT_TYPE, HeaderValue::from_static("application/json"))], json).into_response()
+    }
 }
 
 /// Cancel a session

@@ -57,7 +57,7 @@ impl Session {
         self.save().await?;
         let session = Arc::clone(self);
         let (ending, end, history) = compute(move || Ok(session.conclude(outcome))).await?;
-        self.store.end_session(&self.id, &end).await?;
+        self.store.end_session(&self.id, end).await?;
         tracing::info!(session = self.id, reason = ?ending.reason, states = ending.states, "ended");
         let mut state = self.lock();
         (state.need, state.hypothesis, state.history) = (Need::Nothing(ending), None, history);

@@ -67,13 +67,9 @@ impl Models {
             Ok((StoredModel { summary, model: json }, row, Arc::new(model)))
         })
         .await?;
-        self.store.insert_model(&row).await?;
-        self.remember(Parsed {
-            id: row.id,
-            model,
-            evidence: stored.summary.evidence.clone(),
-            bytes: row.model.len(),
-        });
+        let (id, bytes) = (row.id.clone(), row.model.len());
+        self.store.insert_model(row).await?;
+        self.remember(Parsed { id, model, evidence: stored.summary.evidence.clone(), bytes });
         Ok(stored)
     }
 

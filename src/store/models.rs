@@ -12,7 +12,7 @@ pub struct ModelRow {
 }
 
 impl Store {
-    pub async fn insert_model(&self, model: &ModelRow) -> Result<()> {
+    pub async fn insert_model(&self, model: ModelRow) -> Result<()> {
         insert(&mut *self.writer.lock().await?, model).await
     }
 
@@ -38,8 +38,8 @@ impl Store {
     }
 }
 
-pub(super) async fn insert(connection: &mut AnyConnection, model: &ModelRow) -> Result<()> {
+pub(super) async fn insert(connection: &mut AnyConnection, model: ModelRow) -> Result<()> {
     let query = sqlx::query("INSERT INTO models (id, summary, model) VALUES ($1, $2, $3)");
-    query.bind(&model.id).bind(&model.summary).bind(&model.model).execute(connection).await?;
+    query.bind(model.id).bind(model.summary).bind(model.model).execute(connection).await?;
     Ok(())
 }

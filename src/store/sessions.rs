@@ -108,17 +108,17 @@ impl Store {
     }
 
     /// Stores the ending and the model together. Fails unless the session is still running.
-    pub async fn end_session(&self, id: &str, end: &SessionEnd) -> Result<()> {
+    pub async fn end_session(&self, id: &str, end: SessionEnd) -> Result<()> {
         let mut writer = self.writer.lock().await?;
         let mut transaction = writer.begin().await?;
         let sql = "UPDATE sessions SET status = $2, ending = $3, final_table = $4 \
             WHERE id = $1 AND ending IS NULL AND revision = $5";
         let query =
-            sqlx::query(sql).bind(id).bind(end.status).bind(&end.ending).bind(&end.final_table);
+            sqlx::query(sql).bind(id).bind(end.status).bind(end.ending).bind(end.final_table);
         if query.bind(end.revision).execute(&mut *transaction).await?.rows_affected() == 0 {
             return Err(sqlx::Error::RowNotFound.into());
         }
-        if let Some(model) = &end.model {
+        if let Some(model) = end.model {
             models::insert(&mut transaction, model).await?;
         }
         Ok(transaction.commit().await?)

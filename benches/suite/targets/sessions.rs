@@ -5,7 +5,7 @@ use swfa::automata::{GuardClass, Machine, MachineKind};
 
 use super::median;
 use crate::common::{Recipe, SHORT, seeded};
-use crate::features::{Interface, Lesson, dense, machine};
+use crate::features::{Interface, Job, Lesson, dense, machine};
 use crate::heading;
 use crate::meter::{Figures, short, wall_seconds};
 use crate::peers::{aalpy, flint_solve, share};
@@ -75,4 +75,16 @@ pub fn trips(seed: u64) {
         });
         println!("| {states} | {} | {taught} | {tested} |", 3 * states + 20);
     }
+    let share = |target: Machine| {
+        let (queries, trips) = Lesson::taught(target).library().counts.unwrap();
+        trips as f64 / queries as f64
+    };
+    let shares =
+        Vec::from_iter(protocols(seed).filter(|target| target.states() >= 30).take(200).map(share));
+    let (worst, over) = (
+        shares.iter().copied().fold(0.0, f64::max),
+        shares.iter().filter(|&&share| share > 0.25).count(),
+    );
+    heading("200 protocols of 30 states or more | median | worst | above a quarter");
+    println!("| round trips ÷ queries | {:.2} | {worst:.2} | {over} |", median(shares));
 }
