@@ -222,3 +222,16 @@ fn l_star_learns_a_c_after_every_second_letter_table_by_table() {
     ];
     assert_eq!(teacher.notes, expected);
 }
+
+#[test]
+fn large_protocols_take_few_round_trips() {
+    let mut random = seeded(7);
+    let targets = std::iter::repeat_with(|| protocol(&mut random))
+        .filter(|target| (30..=60).contains(&target.states()));
+    let is_chatty = |target: &Machine| {
+        let mut keeper = Keeper::new(target);
+        assert_eq!(keeper.teach(&keeper.settings(None, 0)).halt, None);
+        4 * (keeper.batches + keeper.verdicts) > keeper.queries
+    };
+    assert!(targets.take(200).filter(is_chatty).count() <= 1);
+}

@@ -13,6 +13,9 @@ use crate::learn::{Stop, TableReport, Teacher};
 /// How many edges are worked on between two looks at whether the run is cancelled.
 pub const STRETCH: usize = 256;
 
+/// The most new edges, and the most open ones, that are asked about at once.
+pub const LARGEST_BATCH: usize = 16_384;
+
 pub struct Edge {
     pub source: usize,
     /// It stands for all symbols of the edge.
@@ -148,6 +151,13 @@ impl Basis {
             }
         }
         Ok(has_changed)
+    }
+
+    /// A batch of the open edges.
+    pub fn take_open(&mut self) -> Vec<usize> {
+        self.open.sort_unstable();
+        self.open.dedup();
+        self.open.drain(..self.open.len().min(LARGEST_BATCH)).collect()
     }
 
     /// An edge's node, once its label is known.

@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::basis::{Basis, STRETCH};
+use super::basis::{Basis, LARGEST_BATCH, STRETCH};
 use super::borders::split;
 use super::candidates::{States, address};
 use super::counterexample::narrowed;
@@ -19,7 +19,8 @@ use super::tree::ROOT;
 use crate::automata::{Alphabet, Input, Value};
 use crate::learn::{Event, Stop, Teacher};
 
-const LARGEST_BATCH: usize = 16_384;
+/// From here on, round trips are many enough to be worth a few more queries.
+const MANY_STATES: usize = 16;
 
 /// What a query costs beyond the way to its transition: a reset, and a typical separator.
 const QUERY_OVERHEAD: usize = 4;
@@ -54,7 +55,10 @@ impl LSharp {
         refuted: Option<(Draft, Vec<Input>)>,
     ) -> Result<Draft, Stop> {
         match refuted {
-            Some((draft, word)) => self.correct(observer, &draft, vec![word]).await?,
+            Some((draft, word)) => {
+                observer.count_counterexample();
+                self.correct(observer, &draft, vec![word]).await?
+            }
             None => {
                 observer.ask(vec![Vec::new()]).await?;
                 observer.check_room(0)?;
@@ -102,7 +106,8 @@ impl LSharp {
     }
 
     /// Asks until every transition has one candidate. New states go first: they may show more
-    /// states, and then one query tells an old transition from several.
+    /// states, and then one query tells an old transition from several. But where that makes
+    /// batches small, old and new go together.
     async fn identify<T: Teacher<Value = Value>>(
         &mut self,
         observer: &mut Observer<'_, T>,
@@ -115,7 +120,7 @@ impl LSharp {
                 observer.oracle.teacher.notify(Event::Table(basis.report()));
             }
             let is_fresh = self.first_fresh < edges;
-            let batch: Vec<usize> = if is_fresh {
+            let mut batch: Vec<usize> = if is_fresh {
                 let end = edges.min(self.first_fresh + LARGEST_BATCH);
                 (std::mem::replace(&mut self.first_fresh, end)..end).collect()
             } else if std::mem::replace(&mut self.compared, states) < states {
@@ -124,10 +129,14 @@ impl LSharp {
             } else if basis.open.is_empty() {
                 return Ok(());
             } else {
-                basis.open.sort_unstable();
-                basis.open.dedup();
-                basis.open.drain(..basis.open.len().min(LARGEST_BATCH)).collect()
+                basis.take_open()
             };
+            let is_large = observer.tree.kind.answers_prefixes() && states >= MANY_STATES;
+            if is_fresh && is_large && observer.has_small_batches() {
+                self.compared = states;
+                basis.sift(observer, 0..batch[0], false)?;
+                batch.splice(..0, basis.take_open());
+            }
             // Answers to other questions may have settled some.
             basis.sift(observer, batch.iter().copied(), true)?;
             if !is_fresh && basis.states.len() > states {

@@ -10,6 +10,9 @@ use crate::learn::{Effort, Limit, Limits, Settings, Stop, Teacher};
 const FAIR_OWN_COST: (usize, usize) = (2_000_000, 400);
 const FAIR_QUERIES: (usize, usize) = (50_000, 150);
 
+/// The mean number of words below which batches count as small.
+const SMALL_BATCH: usize = 5;
+
 /// A longer trace is quoted with parts left out.
 const QUOTED: usize = 24;
 
@@ -22,6 +25,9 @@ pub struct Observer<'a, T: Teacher> {
 
     /// The resets and inputs that the learner has asked for, as against examples and tests.
     own_cost: usize,
+    /// The words that the learner has asked for or been refuted by, and the round trips for those.
+    own_words: usize,
+    own_trips: usize,
     /// How many the learner has so far.
     pub transitions: usize,
 }
@@ -35,6 +41,8 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
             is_planted: Vec::new(),
             settings,
             own_cost: 0,
+            own_words: 0,
+            own_trips: 0,
             transitions: 0,
         }
     }
@@ -44,6 +52,7 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
         self.is_planted.clear();
         (self.tree, self.own_cost, self.transitions) =
             (Tree::new(self.tree.kind, &self.settings.alphabet), 0, 0);
+        (self.own_words, self.own_trips) = (0, 0);
     }
 
     pub fn inputs(&self) -> usize {
@@ -80,11 +89,24 @@ impl<'a, T: Teacher<Value = Value>> Observer<'a, T> {
     pub async fn ask(&mut self, words: Vec<Vec<Input>>) -> Result<(), Stop> {
         let words = self.needed(words);
         self.own_cost += words.iter().map(|word| 1 + word.len()).sum::<usize>();
+        self.own_words += words.len();
+        self.own_trips += usize::from(!words.is_empty());
         if !self.is_fair() {
             return Err(Stop::Limit(Limit::Cost));
         }
 
         self.take(&words).await.map(drop)
+    }
+
+    /// Takes the verdict and the answer to its word into account.
+    pub fn count_counterexample(&mut self) {
+        (self.own_words, self.own_trips) = (self.own_words + 1, self.own_trips + 2);
+    }
+
+    /// Whether round trips have come to matter more than a few queries. A black box's tests
+    /// outweigh both.
+    pub fn has_small_batches(&self) -> bool {
+        self.settings.effort.is_none() && self.own_words < SMALL_BATCH * self.own_trips
     }
 
     fn is_fair(&self) -> bool {
