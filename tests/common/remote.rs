@@ -52,7 +52,12 @@ impl Flaky {
             "done" | "halted" => return None,
             "wait" => json!({}),
             // The answer to the counterexample was wrong.
-            _ if reply["code"] == "false_counterexample" => json!({}),
+            _ if reply["detail"]
+                .as_str()
+                .is_some_and(|detail| detail.ends_with("exchange again")) =>
+            {
+                json!({})
+            }
             _ => panic!("unexpected: {reply}"),
         })
     }

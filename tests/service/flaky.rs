@@ -205,7 +205,7 @@ fn a_session_without_repeats_asks_no_word_twice() {
 }
 
 #[test]
-fn a_refused_counterexample_has_its_answer_checked_once() {
+fn a_refused_counterexample_has_its_answer_checked_twice() {
     let (server, mut tutor) = (Server::start(&[]), tutor(2));
     let session = server.open(&tutor.spec("full"));
     let question = tutor.until("equivalence", |message| server.exchange(&session, message));
@@ -219,7 +219,9 @@ fn a_refused_counterexample_has_its_answer_checked_once() {
         Some(server.exchange(&session, &json!({}))).filter(|reply| reply["repeat"] == true)
     });
     assert_eq!(repeat["words"], json!([[0]]));
-    let again = server.exchange(&session, &json!({"answers": [tutor.answer(&json!([0]))]}));
+    let answer = json!({"answers": [tutor.answer(&json!([0]))]});
+    assert_eq!(server.exchange(&session, &answer), repeat);
+    let again = server.exchange(&session, &answer);
     assert_eq!(again["hypothesis_id"], question["hypothesis_id"]);
     assert!(!server.post(&format!("{session}/exchange"), &verdict).text.contains("again"));
 }
@@ -249,6 +251,15 @@ fn an_answer_that_was_wrong_twice_falls_to_a_refused_counterexample() {
         reply
     });
     assert!(refusals > 0 && black_box.difference(&server.model_of(&end)["model"]).is_none());
+}
+
+#[test]
+fn a_counterexample_outlasts_the_only_two_wrong_answers() {
+    let server = Server::start(&[]);
+    let mut black_box = Flaky::new(swfa::formats::regex::compile("a+").unwrap(), 0.0, 1);
+    let wrong = json!({"word": "", "value": true});
+    let spec = with(&black_box.spec(1), json!({"teacher": "full", "answers": [wrong, wrong]}));
+    assert_eq!(black_box.finish(&server, &server.open(&spec))["outvoted"], 2);
 }
 
 #[test]

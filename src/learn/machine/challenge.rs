@@ -153,8 +153,8 @@ impl<T: Teacher<Value = Value, Model = Machine>> Trial<T> for Challenge<'_, '_, 
     }
 
     async fn doubt(&mut self, word: &Word) -> Result<(), Stop> {
-        let facts = self.observer.take(std::slice::from_ref(word)).await?;
-        self.observer.oracle.confirm(&facts).await
+        self.observer.take(std::slice::from_ref(word)).await?;
+        self.observer.oracle.confirm_against_verdict(word).await
     }
 
     async fn ready(&mut self) -> Result<(), Setback> {

@@ -112,6 +112,14 @@ impl<T: Teacher> Oracle<'_, T> {
         Ok(())
     }
 
+    /// Makes sure of an answer that a verdict contradicts. One of the two is wrong, and if that is
+    /// the answer, nothing else will show it.
+    pub async fn confirm_against_verdict(&mut self, word: &Word) -> Result<(), Stop> {
+        let fact = Vec::from_iter(self.facts.get_index_of(word));
+        self.confirm(&fact).await?;
+        self.vote(fact, LASTING).await
+    }
+
     /// Makes sure of all earlier suspects.
     pub async fn reconfirm(&mut self) -> Result<(), Stop> {
         let suspects = self.doubts.suspects.iter().copied().collect();

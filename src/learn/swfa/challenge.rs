@@ -220,7 +220,7 @@ where
     }
 
     async fn doubt(&mut self, word: &Word) -> Result<(), Stop> {
-        self.target.oracle.confirm_words(std::slice::from_ref(word)).await
+        self.target.oracle.confirm_against_verdict(word).await
     }
 
     /// The thesis shows the exact model unchecked.
