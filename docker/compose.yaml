@@ -1,4 +1,4 @@
-# Two replicas on one PostgreSQL database, behind a load balancer. See docs/docker.md.
+# Two replicas on one PostgreSQL database, behind a load balancer. See docs/operating.md.
 name: swfa
 
 services:
