@@ -28,7 +28,7 @@ impl ValueJson {
     }
 
     /// Refuses anything but a finite number.
-    pub(crate) fn real(&self) -> Result<f64, Invalid> {
+    pub fn real(&self) -> Result<f64, Invalid> {
         Reals.parse(&unquoted(&self.0))
     }
 }

@@ -45,7 +45,7 @@ impl WordJson {
     }
 
     /// The inputs of a trace, which may be longer than a word.
-    pub(crate) fn read_signal(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
+    pub fn read_signal(&self, alphabet: &Alphabet) -> Result<Word, Invalid> {
         read_word(alphabet, self.0.get(), MAX_TRACE_LENGTH)
     }
 }
